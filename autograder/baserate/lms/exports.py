@@ -1,0 +1,58 @@
+"""Recognising a Canvas gradebook export or a Moodle worksheet, and the students in it."""
+
+import math
+import re
+
+from baserate.lms.tables import Row, Table, heading_key, read_id, read_number
+
+CANVAS_HEADINGS = ("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID")
+MOODLE_HEADINGS = ("Identifier", "Full name", "Email address", "Grade", "Maximum Grade")
+CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*)\(\d+\)", re.DOTALL)
+# "Participant 123" in any language. Some translations have no space before the number.
+PARTICIPANT = re.compile(r"(?P<word>[^\W\d][^\d@]*?)\s*(?P<id>\d+)")
+
+
+def is_canvas(table: Table) -> bool:
+    user_id = table.column("ID")
+    if user_id is None or table.column("Student", "LastName") is None:
+        return False
+    if table.column("SIS Login ID", "SIS User ID") is not None:
+        return True
+    # Canvas's IDs are numbers, which tells its export from a class list with like headings.
+    numeric = all(read_id(row[user_id]).isdecimal() for row in table.rows if row[user_id])
+    has_section = table.column("Student") is not None and table.column("Section") is not None
+    return numeric and (has_section or any(map(CANVAS_ASSIGNMENT.fullmatch, table.header.cells)))
+
+
+def points_possible(table: Table) -> Row | None:
+    """The row of numbers above the first student, whatever its label."""
+    first_student = min((row.line for row, _ in canvas_students(table)), default=math.inf)
+    for row in table.rows:
+        labelled = "pointspossible" in map(heading_key, row.cells)
+        if labelled or (row.line < first_student and any(map(read_number, row.cells))):
+            return row
+    return None
+
+
+def canvas_students(table: Table) -> list[tuple[Row, str]]:
+    """Each student's row and name, as "Last, First"."""
+    whole, last, first = map(table.column, ("Student", "LastName", "FirstName"))
+    identity = [table.column(heading) for heading in ("ID", "SIS User ID", "SIS Login ID")]
+    # The rows for points possible and for posting policy have no ID of any kind.
+    return [
+        (row, row[whole] or f"{row[last]}, {row[first]}")
+        for row in table.rows
+        if any(row[column] for column in identity)
+    ]
+
+
+def participant_column(table: Table) -> int | None:
+    """The column that holds "Participant 123", if this is a Moodle worksheet."""
+    for column in range(len(table.header.cells)):
+        found = [PARTICIPANT.fullmatch(row[column]) for row in table.rows if row[column]]
+        if found:  # Moodle puts it first, so only the first column in use is tried.
+            words = {each["word"].casefold() if each else None for each in found}
+            if len(words) == 1 and None not in words:
+                return column
+            break
+    return table.column("Identifier")

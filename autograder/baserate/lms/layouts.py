@@ -1,0 +1,114 @@
+"""Where the students, the grades and the maximum are in a Canvas or Moodle grade sheet."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from baserate.errors import UserError
+from baserate.lms import exports
+from baserate.lms.tables import Row, Table, heading_key, read_id, read_number
+
+
+@dataclass(frozen=True)
+class Student:
+    row: Row
+    lms_id: str
+    name: str
+    logins: tuple[str, ...]
+    group: str = ""
+    blind_name: str = ""  # What Moodle calls everyone under blind marking.
+
+
+@dataclass(frozen=True)
+class Layout:
+    lms: Literal["canvas", "moodle"]
+    students: list[Student]
+    grade_column: int
+    maximum: str
+
+
+def read_layout(table: Table, assignment: str, column: str | None) -> Layout:
+    if exports.is_canvas(table):
+        return _canvas_layout(table, assignment, column)
+    identifier = exports.participant_column(table)
+    if identifier is None:
+        raise UserError(
+            f"{table.path} is neither a Canvas gradebook export (with Student, ID and Section "
+            "columns) nor a Moodle grading worksheet (with identifiers such as 'Participant 123')."
+        )
+    return _moodle_layout(table, identifier, column)
+
+
+def _canvas_layout(table: Table, assignment: str, column: str | None) -> Layout:
+    possible = exports.points_possible(table) or Row(0, [], "")
+    titles = {
+        index: found["title"]
+        for index, heading in enumerate(table.header.cells)
+        # Totals, marked "(read only)", can end in a number too: "Final Score (2026)".
+        if (found := exports.CANVAS_ASSIGNMENT.fullmatch(heading))
+        and not possible[index].startswith("(")
+    }
+    if not titles:
+        raise UserError(
+            f"{table.path} has no assignment column. Publish the assignment in Canvas, "
+            "then export the gradebook again."
+        )
+    wanted = heading_key(column or assignment)
+    chosen = [i for i in titles if wanted in map(heading_key, (titles[i], table.header[i]))]
+    grade = _only(chosen if chosen or column else list(titles), list(titles), table, column)
+    user_id = table.column("ID")
+    logins = [table.column(heading) for heading in ("SIS Login ID", "SIS User ID", "Email")]
+    students = [
+        Student(row, read_id(row[user_id]), name, tuple(row[login] for login in logins))
+        for row, name in exports.canvas_students(table)
+    ]
+    return Layout("canvas", students, grade, possible[grade])
+
+
+def _moodle_layout(table: Table, identifier: int, column: str | None) -> Layout:
+    rows = [
+        (r, found) for r in table.rows if (found := exports.PARTICIPANT.fullmatch(r[identifier]))
+    ]
+    if not rows:
+        raise UserError(f"{table.path} has no rows with an identifier such as 'Participant 123'.")
+    first = rows[0][0]
+    choices = [index for index, heading in enumerate(table.header.cells) if heading]
+    choices = [index for index in choices if index != identifier]
+    chosen = [i for i in choices if heading_key(table.header[i]) == heading_key(column or "Grade")]
+    if not chosen and not column:
+        chosen = [i for i in choices if _looks_like_grades([row for row, _ in rows], i)]
+    grade = _only(chosen, choices, table, column)
+    name, group, maximum = map(table.column, ("Full name", "Group", "Maximum Grade"))
+    logins = [table.column(heading) for heading in ("Username", "ID number", "Email address")]
+    if table.column("Identifier") is None:  # Translated headings, but Moodle's order of columns.
+        name, maximum = identifier + 1, grade + 1
+        group = grade - 1 if grade - 1 > name else None
+        logins = [index for index in range(grade) if "@" in first[index]]
+    # In place of the maximum, a scale lists its items, one a line.
+    if table.column("Scale") is not None or "\n" in first[maximum]:
+        raise UserError(
+            f"{table.path} grades on a scale, which points cannot fill. "
+            "Set the assignment's grade type to Point and download the worksheet again."
+        )
+    students = [
+        Student(
+            row, found["id"], row[name], tuple(row[i] for i in logins), row[group], found["word"]
+        )
+        for row, found in rows
+    ]
+    stated = next((row[maximum] for row, _ in rows if row[maximum]), "")
+    return Layout("moodle", students, grade, stated)
+
+
+def _looks_like_grades(rows: list[Row], column: int) -> bool:
+    """Grades are blanks or numbers, and are followed by a maximum that is the same for all."""
+    maxima = {read_number(row[column + 1]) for row in rows}
+    numeric = all(not row[column] or read_number(row[column]) is not None for row in rows)
+    return numeric and len(maxima) == 1 and None not in maxima
+
+
+def _only(chosen: list[int], choices: list[int], table: Table, column: str | None) -> int:
+    if len(chosen) == 1:
+        return chosen[0]
+    problem = f"no single column is headed '{column}'" if column else "the grade column is unclear"
+    headings = ", ".join(f"'{table.header[index]}'" for index in choices)
+    raise UserError(f"{table.path}: {problem}. Give one of these with --column: {headings}.")

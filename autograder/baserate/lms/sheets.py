@@ -1,0 +1,166 @@
+"""Filling grades into the instructor's own Canvas export or Moodle worksheet."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from baserate.errors import UserError
+from baserate.lms.exports import CANVAS_HEADINGS, MOODLE_HEADINGS
+from baserate.lms.layouts import Layout, Student, read_layout
+from baserate.lms.names import exact_keys, name_keys, name_words, pair_up
+from baserate.lms.roster import Person
+from baserate.lms.tables import Table, heading_key, read_number, read_table
+
+
+@dataclass(frozen=True)
+class Mark:
+    person: Person
+    lms: str
+    lms_id: str
+    points: float | None
+    max_points: float
+
+
+@dataclass(frozen=True)
+class Filled:
+    content: bytes
+    filled: int  # Rows that now hold their mark, including any that already did.
+    notes: list[str]
+
+
+def fill_sheet(
+    path: Path, marks: Sequence[Mark], assignment: str, column: str | None = None
+) -> Filled:
+    """The sheet at `path` with `marks` in its blank grade cells. The file is not changed."""
+    table = read_table(path, CANVAS_HEADINGS + MOODLE_HEADINGS)
+    layout = read_layout(table, assignment, column)
+    maximum, decimal_mark = _maximum(layout, path), _decimal_mark(table, layout)
+    placed, notes = _place_marks(marks, layout)
+    if not maximum:
+        notes.append("The sheet gives no maximum grade, so points were not scaled.")
+    filled = 0
+    for student, mark in placed:
+        who = student.name or f"{student.blind_name} {student.lms_id}"
+        if mark.points is None:
+            notes.append(f"{who} is not graded yet: the cell was left as it is.")
+            continue
+        points = mark.points
+        if maximum and mark.max_points and not math.isclose(maximum, mark.max_points):
+            points *= maximum / mark.max_points
+            notes.append(f"Scaled from {mark.max_points:g} points to the sheet's {maximum:g}.")
+        grade = f"{points:.2f}".rstrip("0").rstrip(".").replace(".", decimal_mark)
+        present = student.row[layout.grade_column]
+        if not present:
+            table.write_number(student.row, layout.grade_column, grade)
+        elif read_number(present) != read_number(grade):
+            notes.append(
+                f"{who} (line {student.row.line}): kept '{present}'. "
+                f"Clear the cell to replace it with {grade}."
+            )
+            continue
+        filled += 1
+    return Filled(table.content(), filled, list(dict.fromkeys(notes)))
+
+
+def _maximum(layout: Layout, path: Path) -> float | None:
+    maximum = read_number(layout.maximum)
+    may_be_thousands = re.fullmatch(r"[1-9][.,]\d{3}", layout.maximum)
+    if layout.maximum and (maximum is None or may_be_thousands):
+        raise UserError(
+            f"{path}: the maximum grade '{layout.maximum}' is not a plain number. "
+            "Write it in digits, with no thousands separator and at most two decimals."
+        )
+    return maximum
+
+
+def _decimal_mark(table: Table, layout: Layout) -> str:
+    grades = [student.row[layout.grade_column] for student in layout.students]
+    others = [cell for row in table.rows for cell in row.cells[layout.grade_column :]]
+    for cell in [layout.maximum, *grades, *others]:
+        if found := re.fullmatch(r"\d+([.,])\d+", cell):
+            return found[1]
+    # Spreadsheets separate with semicolons where the comma is the decimal mark.
+    return "," if table.delimiter == ";" else "."
+
+
+def _place_marks(
+    marks: Sequence[Mark], layout: Layout
+) -> tuple[list[tuple[Student, Mark]], list[str]]:
+    """Give each row at most one mark, trying the surest evidence first."""
+    students = layout.students
+    by_id = pair_up(
+        [exact_keys(_sheet_id(mark, layout)) for mark in marks],
+        [exact_keys(student.lms_id) for student in students],
+    )
+    by_login = pair_up(
+        [exact_keys(mark.person.id, mark.person.email) for mark in marks],
+        [exact_keys(*student.logins) for student in students],
+    )
+    by_name = pair_up(
+        [name_keys(_name(mark)) for mark in marks], [name_keys(s.name) for s in students]
+    )
+    owners = _group_members(marks, students)  # A row's position, to its mark's.
+    done = set(owners.values())
+    ambiguous = set()
+    for pairs in (by_id, by_login, by_name):
+        for position, row in pairs.items():
+            mark = marks[position]
+            if position in done:
+                continue
+            if row is None or row in owners:
+                ambiguous.add(position)
+            elif pairs is by_id and layout.lms == "moodle" and _other_name(mark, students[row]):
+                continue  # A group's ID, which happens to equal some participant's.
+            elif pairs is by_name and layout.lms == "canvas" and _sheet_id(mark, layout).isdigit():
+                continue  # The IDs differ, so this is another person of the same name.
+            else:
+                owners[row] = position
+                done.add(position)
+    notes = [
+        f"{mark.person.id} was not filled in: "
+        + ("the match is ambiguous." if position in ambiguous else "the sheet has no row for them.")
+        for position, mark in enumerate(marks)
+        if position not in done
+    ]
+    return [(students[row], marks[owners[row]]) for row in sorted(owners)], notes
+
+
+def _group_members(marks: Sequence[Mark], students: Sequence[Student]) -> dict[int, int]:
+    groups: dict[str, list[int]] = defaultdict(list)
+    for row, student in enumerate(students):
+        groups[student.group].append(row)
+    pairs = pair_up(
+        [exact_keys(heading_key(_name(mark)) if mark.lms == "moodle" else "") for mark in marks],
+        [exact_keys(heading_key(group)) for group in groups],
+    )
+    members = list(groups.values())
+    return {
+        row: mark for mark, group in pairs.items() if group is not None for row in members[group]
+    }
+
+
+def _sheet_id(mark: Mark, layout: Layout) -> str:
+    if mark.lms == layout.lms:
+        return mark.lms_id
+    # A roster holds user IDs, and a Moodle worksheet holds participant IDs instead.
+    return mark.person.lms_user_id if layout.lms == "canvas" else ""
+
+
+def _name(mark: Mark) -> str:
+    """The person's name or, for someone not on the roster, the name in the download."""
+    id, suffix = mark.person.id, f"_{mark.lms_id}" if mark.lms_id else ""
+    from_download = mark.lms and id.endswith(suffix)
+    return mark.person.name or (id.removesuffix(suffix) if from_download else "")
+
+
+def _other_name(mark: Mark, student: Student) -> bool:
+    name = _name(mark)
+    if not name or heading_key(name) == heading_key(student.blind_name):
+        return False
+    if not student.name:
+        return bool(student.group)
+    shared_words = set(name_words(name)) & set(name_words(student.name))
+    return not (name_keys(name) & name_keys(student.name) or any(len(w) > 1 for w in shared_words))
