@@ -1,3 +1,12 @@
 """Auto-graded exercises with feedback that names the mistake."""
 
+from typing import Any
+
 __version__ = "0.1.0"
+
+
+def load_ipython_extension(shell: Any) -> None:
+    """What `%load_ext baserate` calls."""
+    from baserate.learner.magics import LessonMagics
+
+    shell.register_magics(LessonMagics(shell))

@@ -2,8 +2,11 @@
 
 import os
 import tomllib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TypeVar
+from typing import IO, TypeVar
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
 
@@ -14,12 +17,28 @@ T = TypeVar("T")
 
 def write_whole(path: Path, content: str | bytes, mode: int = 0o666) -> None:
     """Replace `path` in one step, making its folder if need be."""
+    with _replacing(path, mode) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+
+
+def write_zip(path: Path, entries: Iterable[tuple[str, str | bytes]]) -> None:
+    if path.suffix.lower() != ".zip":
+        raise UserError(f"{path}: the name must end in .zip")
+    with _replacing(path, 0o666) as file, ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        for name, content in entries:
+            archive.writestr(name, content)
+
+
+@contextmanager
+def _replacing(path: Path, mode: int) -> Iterator[IO[bytes]]:
     path.parent.mkdir(parents=True, exist_ok=True)
     partial = path.with_name(f".{os.getpid()}.partial")
     try:
         with open(partial, "wb", opener=lambda name, flags: os.open(name, flags, mode)) as file:
-            file.write(content.encode() if isinstance(content, str) else content)
+            yield file
         partial.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         partial.unlink(missing_ok=True)
 

@@ -1,0 +1,5 @@
+import sys
+
+from baserate.cli import main
+
+sys.exit(main())

@@ -1,0 +1,62 @@
+"""Known answers to an exercise: wrong ones in `mistakes.py`, right ones in `alternatives/`."""
+
+import runpy
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from baserate.catalog import Exercise
+from baserate.checks.patterns import GENERAL
+from baserate.errors import UserError
+from baserate.grading.submission import Submission, reference_submission
+from baserate.grading.suite import Suite
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """The reference with `edits` made to its text, and what a learner who wrote that is told.
+
+    Without a diagnosis it takes that of another entry with its name, or the general one.
+    """
+
+    task: str
+    name: str
+    edits: dict[str, str]
+    diagnosis: str | None = None
+
+    def apply(self, reference: str) -> str:
+        for old, new in self.edits.items():
+            if (count := reference.count(old)) != 1:
+                raise UserError(f"{self.name}: {old!r} is in the reference {count} times, not once")
+            reference = reference.replace(old, new)
+        return reference
+
+
+def read_mistakes(exercise: Exercise, solutions: Path) -> list[Mistake]:
+    path = solutions / exercise.folder.name / "mistakes.py"
+    reference = exercise.reference(solutions).read_text("utf-8-sig")
+    try:
+        mistakes: list[Mistake] = runpy.run_path(str(path))["MISTAKES"]
+        diagnoses = {(m.task, m.name): m.diagnosis for m in mistakes if m.diagnosis}
+        for mistake in mistakes:
+            compile(mistake.apply(reference), f"{mistake.name}'s edits", "exec")
+            if all(mistake.task != task.name for task in exercise.tasks):
+                raise UserError(f"{mistake.name}: exercise.toml has no task {mistake.task!r}")
+            if (mistake.task, mistake.name) not in diagnoses and mistake.name not in GENERAL:
+                raise UserError(f"{mistake.name}: it needs a diagnosis")
+    except Exception as error:
+        cause = error if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
+        raise UserError(f"{path}: {cause}") from None
+    return [replace(m, diagnosis=diagnoses.get((m.task, m.name))) for m in mistakes]
+
+
+def read_alternatives(exercise: Exercise, solutions: Path) -> dict[str, str]:
+    paths = sorted((solutions / exercise.folder.name / "alternatives").glob("*.py"))
+    return {path.name: path.read_text("utf-8-sig") for path in paths}
+
+
+def submission_with(suite: Suite, exercise: Exercise, code: str, label: str) -> Submission:
+    """The references, with `code` in place of that of `exercise`."""
+    submission = reference_submission(suite.exercises, suite.solutions)
+    submission.student = label
+    submission.files[exercise.module_file] = code.encode()
+    return submission

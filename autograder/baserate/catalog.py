@@ -1,0 +1,122 @@
+"""Finding exercises and reading their `exercise.toml`."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+from msgspec import Meta, Struct
+
+from baserate.errors import UserError
+from baserate.storage import read_toml
+
+PACKAGE = Path(__file__).resolve().parent
+# A wheel carries exercises/ and data/ inside the package; a checkout has them at its top.
+KIT = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parents[1]
+
+MANIFEST = "exercise.toml"
+Identifier = Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+
+
+class Task(Struct, frozen=True, forbid_unknown_fields=True):
+    """One graded function or class."""
+
+    name: Identifier
+    points: Annotated[float, Meta(gt=0, le=1000)]
+    hints: tuple[str, str, str]
+
+
+class Manifest(Struct, frozen=True, forbid_unknown_fields=True):
+    title: str
+    tasks: Annotated[tuple[Task, ...], Meta(min_length=1)]
+    allowed_imports: tuple[Identifier, ...] = ("numpy", "pandas")
+    prerequisites: tuple[Identifier, ...] = ()
+    written_points: Annotated[float, Meta(ge=0, le=1000)] = 2.0
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """A folder such as `03_pr_auc`: number "03", name "pr_auc"."""
+
+    folder: Path
+    number: str
+    name: str
+    manifest: Manifest
+
+    @property
+    def tasks(self) -> tuple[Task, ...]:
+        return self.manifest.tasks
+
+    @property
+    def module_file(self) -> str:
+        return f"{self.name}.py"
+
+    @property
+    def lesson(self) -> Path:
+        return self.folder / "README.md"
+
+    @property
+    def visible_checks(self) -> Path:
+        return self.folder / f"test_{self.name}.py"
+
+    def hidden_checks(self, solutions: Path) -> Path:
+        return solutions / self.folder.name / "test_hidden.py"
+
+    def reference(self, solutions: Path) -> Path:
+        return solutions / self.folder.name / self.module_file
+
+
+def read_exercise(folder: Path) -> Exercise:
+    named = re.fullmatch(r"(\d+)_([a-z][a-z0-9_]*)", folder.name)
+    if named is None:
+        raise UserError(f"{folder}: name an exercise's folder like 03_pr_auc.")
+    manifest = read_toml(folder / MANIFEST, Manifest)
+    names = [task.name for task in manifest.tasks]
+    for position, name in enumerate(names):
+        if name in names[:position]:
+            raise UserError(
+                f"{folder / MANIFEST}: {name} comes twice - at `tasks[{position}].name`"
+            )
+    return Exercise(folder, named[1], named[2], manifest)
+
+
+def exercise_folders(parent: Path) -> list[Path]:
+    return sorted(manifest.parent for manifest in parent.glob(f"*/{MANIFEST}"))
+
+
+def read_exercises(parent: Path) -> list[Exercise]:
+    return [read_exercise(folder) for folder in exercise_folders(parent)]
+
+
+def exercises_for(solutions: Path) -> list[Exercise]:
+    """The exercises that `solutions` can grade: the author's own beside it, else the kit's."""
+    if not solutions.is_dir():
+        raise UserError(f"There is no solutions folder at {solutions}. Give it with --solutions.")
+    folders = {
+        folder.name: folder
+        for parent in (KIT, solutions.parent)
+        for folder in exercise_folders(parent / "exercises")
+        if (solutions / folder.name).is_dir()
+    }
+    if not folders:
+        raise UserError(f"{solutions} holds no solution to a known exercise.")
+    return [read_exercise(folders[name]) for name in sorted(folders)]
+
+
+def find_solutions(given: Path | None) -> Path:
+    """The folder given, else ./solutions, else that of the checkout the kit runs from."""
+    usual = (folder / "solutions" for folder in (Path.cwd(), KIT))
+    return (given or next(filter(Path.is_dir, usual), Path("solutions"))).resolve()
+
+
+def select(exercises: Sequence[Exercise], names: Iterable[str]) -> list[Exercise]:
+    """Pick by module name, folder name or number. No names means all."""
+    wanted = set()
+    for name in names:
+        found = [e.name for e in exercises if name in (e.name, e.folder.name, e.number)]
+        if not found:
+            known = ", ".join(exercise.name for exercise in exercises)
+            raise UserError(f"There is no exercise named {name!r}. Choose from: {known}.")
+        wanted.update(found)
+    return [exercise for exercise in exercises if not wanted or exercise.name in wanted]

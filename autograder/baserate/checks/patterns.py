@@ -1,0 +1,122 @@
+"""Diagnoses that serve every task: a pattern that all of a check's results follow."""
+
+from collections.abc import Iterator, Sequence
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from baserate.checks.compare import is_sequence, numbers_in, same
+from baserate.checks.trail import Comparison
+
+GENERAL = {
+    "returns_none": "The function returns None. Does every path end in `return`? "
+    "Printing a value shows it, but does not hand it back.",
+    "changed_arguments": "The caller still needs that argument as it was. "
+    "Work on a copy, and look for `+=`, `.sort()`, `shuffle` or an assignment to its items.",
+    "wrong_type": "The result is {got}, where {expected} is due.",
+    "wrong_shape": "The numbers are right but their shape is not: {got} instead of {expected}.",
+    "nan": "The result holds NaN, which comes from 0/0, inf - inf or the mean of nothing. "
+    "Find the first step where it appears.",
+    "swapped_outputs": "The values are right but come back in the wrong order. "
+    "The docstring gives the order.",
+    "reversed": "The values are right but run backwards.",
+    "wrong_sign": "Each result has the right size and the wrong sign.",
+    "complement": "Each result is 1 minus the right one: it measures the opposite event.",
+    "percent": "Each result is 100 times too large. Return a fraction, not a percentage.",
+    "constant_factor": "Each result is {factor} times the right one. "
+    "Look for a constant that is missing or should not be there.",
+    "rounded": "The results are rounded. Return them in full, and round only to print.",
+    "too_slow": "It is right on small inputs but too slow on large ones, which usually means "
+    "a pass over all the rows for every row. Sort or count once, then reuse that.",
+}
+
+
+def general_diagnosis(comparisons: Sequence[Comparison]) -> tuple[str, str] | None:
+    """The name and message of the first pattern that fits, given at least one mismatch."""
+    for name, details in _patterns(comparisons):
+        return name, GENERAL[name].format(**details)
+    return None
+
+
+def _patterns(comparisons: Sequence[Comparison]) -> Iterator[tuple[str, dict[str, str]]]:
+    first = next(c for c in comparisons if not c.equal)
+    if first.got is None:
+        if first.call and first.call.args is not None and first.call.result is None:
+            yield "returns_none", {}
+        return
+    got, expected = numbers_in(first.got), numbers_in(first.expected)
+    if got is not None and expected is not None and got.shape != expected.shape:
+        if same(got.ravel(), expected.ravel()) or same(got.T, expected):
+            yield "wrong_shape", {"got": _shape(got), "expected": _shape(expected)}
+    if _kind(first.got) != _kind(first.expected):
+        yield "wrong_type", {"got": _kind(first.got), "expected": _kind(first.expected)}
+
+    # A pattern is named only if it explains every result, and two different ones at that.
+    outputs = {len(c.expected) if isinstance(c.expected, tuple) else 0 for c in comparisons}
+    several = len({repr(c.expected) for c in comparisons if not c.equal}) > 1
+    if several and len(outputs) == 1 and 2 <= (count := outputs.pop()) <= 4:
+        for order in permutations(range(count)):
+            if all(same(c.got, tuple(c.expected[n] for n in order)) for c in comparisons):
+                yield "swapped_outputs", {}
+    if several and all(same(c.got, _backwards(c.expected)) for c in comparisons):
+        yield "reversed", {}
+    if np.isnan(_flat([first.got])).any():
+        yield "nan", {}
+    if all(_flat([c.got]).shape == _flat([c.expected]).shape for c in comparisons):
+        yield from _numeric_patterns(
+            _flat([c.got for c in comparisons]), _flat([c.expected for c in comparisons])
+        )
+
+
+def _numeric_patterns(
+    got: NDArray[np.float64], expected: NDArray[np.float64]
+) -> Iterator[tuple[str, dict[str, str]]]:
+    if not np.isfinite([got, expected]).all():
+        return
+    off = ~np.isclose(got, expected, rtol=1e-6, atol=0)
+    if len(np.unique(expected[off & (expected != 0)])) < 2:
+        return
+    largest = np.abs(expected).argmax()
+    factor = float(got[largest] / expected[largest])
+    if same(got, -expected):
+        yield "wrong_sign", {}
+    if same(got, 1 - expected):
+        yield "complement", {}
+    if same(got, 100 * expected):
+        yield "percent", {}
+    if factor != 0 and same(got, factor * expected):
+        yield "constant_factor", {"factor": f"{factor:.6g}"}
+    if any(np.abs(got - expected.round(digits)).max() < 1e-12 for digits in range(1, 9)):
+        yield "rounded", {}
+
+
+def _flat(value: Any) -> NDArray[np.float64]:
+    """Every number in `value`, in order."""
+    if isinstance(value, dict):
+        value = [value[key] for key in sorted(value, key=str)]
+    if (numbers := numbers_in(value)) is not None:
+        return numbers.ravel()
+    parts = [_flat(item) for item in value] if isinstance(value, list | tuple) else []
+    return np.concatenate([np.empty(0), *parts])
+
+
+def _backwards(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return tuple(map(_backwards, value))
+    return value[::-1] if isinstance(value, list | np.ndarray) else value
+
+
+def _shape(array: NDArray[np.float64]) -> str:
+    return f"shape {array.shape}" if array.ndim else "a single number"
+
+
+def _kind(value: Any) -> str:
+    if isinstance(value, dict):
+        return "a dict"
+    if isinstance(value, str):
+        return "text"
+    if is_sequence(value):
+        return "a sequence"
+    return "a single number" if numbers_in(value) is not None else "another kind of object"

@@ -1,0 +1,127 @@
+"""From the trail of one check to its verdict, and the mistake behind it."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+import numpy as np
+
+from baserate.answers.host import Kind, Trouble
+from baserate.answers.values import Table
+from baserate.catalog import Exercise
+from baserate.checks.compare import same
+from baserate.checks.display import show
+from baserate.checks.patterns import GENERAL, general_diagnosis
+from baserate.checks.trail import Comparison, Trail
+from baserate.generated import read_generated
+from baserate.results import Status
+
+Part = Literal["visible", "core", "edges", "scale", "figures"]
+
+WRONG_RESULT = "gave a wrong result"
+# The words hold nothing from the answer, so they are safe to show for a hidden input.
+_TROUBLES: dict[Kind, tuple[Status, str]] = {
+    "raised": ("failed", "raised an error"),
+    "todo": ("todo", "is not written yet"),
+    "unloadable": ("error", "needs an import or a name that is not available"),
+    "exited": ("crashed", "called exit()"),
+    "memory": ("crashed", "ran out of memory"),
+    "too_large": ("failed", "returned something far too large"),
+    "died": ("crashed", "ended its process, or was stopped for using too much disk or memory"),
+    "timeout": ("timeout", "did not finish in time and was stopped"),
+}
+
+
+@dataclass(frozen=True)
+class Check:
+    exercise: Exercise
+    task: str
+    part: Part
+    name: str
+    behaviour: str
+    large: bool
+    seconds: float
+
+
+@dataclass
+class Verdict:
+    status: Status
+    # What happened, with nothing of the input in it.
+    summary: str = ""
+    # The call, its result and what was expected. Never for a student if the input is hidden.
+    counterexample: str = ""
+    mistake: str | None = None
+    diagnosis: str | None = None
+    out_of_resources: bool = False
+    fingerprint: list[Any] = field(default_factory=list)
+
+
+def reach_verdict(check: Check, trail: Trail, error: Exception | None) -> Verdict:
+    mismatch = next((c for c in trail.comparisons if not c.equal), None)
+    stopped = isinstance(error, Trouble) and error.kind not in ("raised", "todo")
+    if mismatch and not stopped:
+        verdict = Verdict("failed", WRONG_RESULT, _mismatch(mismatch))
+        if trail.thorough:
+            verdict.fingerprint = _storable([c.got for c in trail.comparisons])
+            _recognise(verdict, check, trail.comparisons)
+        return verdict
+    if error is None:
+        return Verdict("passed")
+
+    call, mistake = trail.last_call, getattr(error, "mistake", None)
+    if isinstance(error, Trouble):
+        status, summary = _TROUBLES[error.kind]
+        happened = f"raised {error.detail}" if error.kind == "raised" else error.detail or summary
+        lines = [happened] if error.kind in ("unloadable", "todo") else [str(call or ""), happened]
+        verdict = Verdict(status, summary, "\n".join(filter(None, lines)))
+        verdict.out_of_resources = error.kind in ("timeout", "memory")
+    else:
+        assert call is not None
+        # Any other error means that the check could not use the form of what was returned.
+        complaint = str(error) if isinstance(error, AssertionError) else ""
+        complaint = complaint or f"expected: {check.behaviour}"
+        verdict = Verdict("failed", WRONG_RESULT)
+        verdict.counterexample = f"{call}\nreturned {show(call.result)}\n{complaint}"
+        if call.result is None and call.args is not None and mistake != "changed_arguments":
+            mistake = "returns_none"
+    if mistake and trail.thorough:
+        verdict.mistake, verdict.diagnosis = mistake, _message(check, mistake)
+    return verdict
+
+
+def _mismatch(comparison: Comparison) -> str:
+    got = f"{comparison.what} is" if comparison.what else "returned"
+    got, expected = f"{got} {show(comparison.got)}", f"expected {show(comparison.expected)}"
+    separator = ", " if len(got) + len(expected) < 76 else "\n"
+    return f"{comparison.call}\n{got}{separator}{expected}"
+
+
+def _message(check: Check, mistake: str) -> str | None:
+    for known in read_generated(check.exercise).mistakes:
+        if (known.task, known.name) == (check.task, mistake):
+            return known.diagnosis
+    return GENERAL.get(mistake)
+
+
+def _recognise(verdict: Verdict, check: Check, comparisons: list[Comparison]) -> None:
+    """Name a known mistake only if the answer gives every result that the mistake gives."""
+    for known in read_generated(check.exercise).mistakes:
+        for name, results in known.fingerprints:
+            here = (known.task, name) == (check.task, check.name)
+            if here and same(verdict.fingerprint, results):
+                verdict.mistake, verdict.diagnosis = known.name, known.diagnosis
+                return
+    verdict.mistake, verdict.diagnosis = general_diagnosis(comparisons) or (None, None)
+
+
+def _storable(value: Any) -> Any:
+    """`value` as JSON can hold it, the same for a list as for an array."""
+    if isinstance(value, np.ndarray | np.generic | Table):
+        value = np.asarray(value).tolist()
+    if isinstance(value, dict):
+        pairs = ([_storable(key), _storable(item)] for key, item in value.items())
+        return sorted(pairs, key=lambda pair: str(pair[0]))
+    if isinstance(value, list | tuple):
+        return [_storable(item) for item in value]
+    if isinstance(value, float):
+        return float(f"{value:.9g}") if np.isfinite(value) else str(value)
+    return value if isinstance(value, int | str | None) else "object"

@@ -1,0 +1,32 @@
+"""The `baserate` command. A command's module is imported only when it runs, to start quickly."""
+
+import importlib
+import sys
+from collections.abc import Sequence
+
+from baserate.cli.arguments import build_parser
+from baserate.errors import GraderFault, UserError
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Exit with 0 if all went well, 1 if something needs attention and 2 on bad input."""
+    arguments = vars(build_parser().parse_args(argv))
+    module, function = arguments.pop("run").split(":")
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        command = getattr(importlib.import_module(f"baserate.cli.{module}"), function)
+        return command(**arguments) or 0
+    except (UserError, GraderFault) as error:
+        problem = str(error)
+    except OSError as error:
+        problem = f"{error.filename}: {error.strerror}." if error.filename else str(error)
+    except ModuleNotFoundError as error:
+        if error.name != "nbgrader":
+            raise
+        problem = "This command needs nbgrader. Install the kit with its [teach] extra."
+    except KeyboardInterrupt:
+        print("\nStopped. Whatever was finished is saved.", file=sys.stderr)
+        return 130
+    print(f"baserate: {problem}", file=sys.stderr)
+    return 2

@@ -1,0 +1,124 @@
+"""Every command and its options. `run` names the function, in this package, that takes them."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from pathlib import Path
+from typing import Any
+
+from baserate import __version__
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(
+        prog="baserate",
+        description="Auto-graded exercises on imbalanced classification and Naive Bayes. "
+        "To check your answers, run pytest.",
+    )
+    parser.add_argument("--version", action="version", version=f"baserate {__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    _learner_commands(commands)
+    _instructor_commands(commands)
+    _author_commands(commands)
+    return parser
+
+
+def _learner_commands(commands: Any) -> None:
+    init = _command(commands, "init", "learner:init", "make a workspace, keeping any work in it")
+    init.add_argument("folder", type=Path, metavar="DIR")
+    _command(commands, "status", "learner:status", "show the scoreboard and the next step")
+    hint = _command(commands, "hint", "learner:hint", "show the next of a task's three hints")
+    hint.add_argument("exercise", nargs="?", help="default: the first that is not solved")
+    hint.add_argument("task", nargs="?", help="default: the first that is not solved")
+    watch = _command(commands, "watch", "learner:watch", "check again each time you save")
+    watch.add_argument("names", nargs="*", metavar="EXERCISE")
+    reset = _command(commands, "reset", "learner:reset", "restore a stub, keeping a copy of yours")
+    reset.add_argument("exercise")
+    pack = _command(commands, "pack", "learner:pack", "zip your answers for upload")
+    pack.add_argument("--output", type=Path, metavar="ZIP")
+
+
+def _instructor_commands(commands: Any) -> None:
+    grade = _command(commands, "grade", "grade:grade", "grade submissions, without a course")
+    grade.add_argument("path", type=Path, help="one subfolder per student, or an LMS zip")
+    _solutions_option(grade)
+    _exercise_option(grade, "default: each exercise that anyone handed in")
+    grade.add_argument("--json", type=Path, metavar="FILE", help="write the results here too")
+    _grading_options(grade)
+    _unconfined_option(grade)
+
+    demo = _command(commands, "demo", "demo:demo", "take a simulated class through nbgrader")
+    demo.add_argument("folder", type=Path, nargs="?", metavar="DIR", help="default: ./demo")
+    _solutions_option(demo)
+
+    summary = "run an nbgrader course"
+    course = commands.add_parser("course", help=summary, description=summary)
+    steps = course.add_subparsers(metavar="STEP", required=True)
+    init = _command(steps, "init", "course:init", "make a course, or apply its baserate.toml")
+    init.add_argument("folder", type=Path, metavar="DIR")
+    _solutions_option(init)
+    _exercise_option(init, "for a new course; default: all, each as one assignment")
+    _unconfined_option(init)
+
+    def step(name: str, summary: str, assignment: bool = True) -> ArgumentParser:
+        parser = _command(steps, name, f"course:{name}", summary)
+        if assignment:
+            parser.add_argument("assignment")
+        parser.add_argument("--course", type=Path, default=Path(), metavar="DIR", help="default: .")
+        return parser
+
+    step("roster", "import students from a CSV file", False).add_argument("file", type=Path)
+    handout = step("handout", "zip an assignment for students' own computers")
+    grade = step("grade", "grade into the gradebook, on all cores")
+    grade.add_argument("download", type=Path, nargs="?", help="a Canvas or Moodle zip to add first")
+    _grading_options(grade)
+    step("status", "list who is graded, who is not, and why")
+    export = step("export", "write grades as CSV, or into your LMS's sheet")
+    export.add_argument("--sheet", type=Path, help="a Canvas export or Moodle worksheet to fill")
+    export.add_argument("--column", metavar="TITLE", help="the sheet's column for the grades")
+    feedback = step("feedback", "zip one feedback page per student")
+    report = step("report", "write the class report")
+    for parser in (handout, export, feedback, report):
+        parser.add_argument("--output", type=Path, metavar="FILE", help="default: under out/")
+
+
+def _author_commands(commands: Any) -> None:
+    new = _command(commands, "new", "author:new", "start an exercise in this folder")
+    new.add_argument("name")
+    build = _command(commands, "build", "author:build", "derive stubs and diagnoses")
+    verify = _command(commands, "verify", "author:verify", "prove that exercises grade rightly")
+    for parser in (build, verify):
+        parser.add_argument("names", nargs="*", metavar="EXERCISE", help="default: all")
+        _solutions_option(parser)
+    verify.add_argument("--course", type=Path, metavar="DIR", help="check its releases for secrets")
+
+
+def _command(commands: Any, name: str, run: str, summary: str) -> ArgumentParser:
+    parser: ArgumentParser = commands.add_parser(name, help=summary, description=summary)
+    parser.set_defaults(run=run)
+    return parser
+
+
+def _solutions_option(parser: ArgumentParser) -> None:
+    summary = "default: the course's, else ./solutions, else the checkout's"
+    parser.add_argument("--solutions", type=Path, metavar="DIR", help=summary)
+
+
+def _exercise_option(parser: ArgumentParser, default: str) -> None:
+    parser.add_argument(
+        "--exercise", dest="names", action="append", default=[], metavar="NAME", help=default
+    )
+
+
+def _grading_options(parser: ArgumentParser) -> None:
+    parser.add_argument("--jobs", type=_positive, metavar="N", help="default: one per core")
+    parser.add_argument("--force", action="store_true", help="regrade even what has not changed")
+
+
+def _unconfined_option(parser: ArgumentParser) -> None:
+    summary = "let submitted code read and change your files, where it cannot be confined"
+    parser.add_argument("--unconfined", action="store_true", help=summary)
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError("give a whole number, 1 or more")
+    return int(text)

@@ -1,0 +1,51 @@
+"""Commands for people who write exercises."""
+
+import secrets
+import textwrap
+from pathlib import Path
+
+from baserate.authoring import build as building
+from baserate.authoring.mistakes import read_alternatives, read_mistakes
+from baserate.authoring.verify import problems_in
+from baserate.catalog import exercises_for, find_solutions, select
+from baserate.errors import UserError
+from baserate.grading.pool import Pool
+from baserate.grading.suite import Suite
+from baserate.sandbox.launcher import why_not_confinable
+
+
+def build(names: list[str], solutions: Path | None) -> None:
+    suite = _suite(names, solutions)
+    with Pool(suite) as pool:
+        done = [line for e in suite.exercises for line in building.build(e, suite, pool)]
+    print("\n".join(done) or "Everything is up to date.")
+
+
+def verify(names: list[str], solutions: Path | None, course: Path | None) -> int:
+    suite = _suite(names, solutions)
+    failed = False
+    with Pool(suite) as pool:
+        for exercise in suite.exercises:
+            try:
+                problems = list(problems_in(exercise, suite, pool))
+                right = 1 + len(read_alternatives(exercise, suite.solutions))
+                mistakes = len(read_mistakes(exercise, suite.solutions))
+                summary = f"{right} right answers score 100%, the stub 0; {mistakes} mistakes named"
+            except UserError as error:
+                problems, summary = [str(error)], ""
+            failed |= _report(exercise.folder.name, problems, summary)
+    return int(failed)
+
+
+def _report(subject: str, problems: list[str], summary: str) -> bool:
+    print(f"{subject:<22} {'FAILED' if problems else f'ok  {summary}'}", flush=True)
+    for problem in problems:
+        print("  - " + textwrap.indent(problem, "      ").lstrip())
+    return bool(problems)
+
+
+def _suite(names: list[str], solutions: Path | None) -> Suite:
+    """A new secret each time, since checks must hold for any. The code run is the author's own."""
+    folder = find_solutions(solutions)
+    exercises = select(exercises_for(folder), names)
+    return Suite(exercises, folder, secrets.token_hex(16), confined=why_not_confinable() is None)

@@ -1,0 +1,44 @@
+"""`generated.json`: what `baserate build` derives from an exercise's solutions folder.
+
+It is public. A mistake appears as its message and the wrong results it gives, never as code.
+"""
+
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from baserate.catalog import Exercise
+from baserate.errors import UserError
+
+
+class KnownMistake(msgspec.Struct, omit_defaults=True):
+    task: str
+    name: str
+    diagnosis: str
+    # Each is the name of a visible check and every result that the mistake gives in it.
+    fingerprints: list[tuple[str, list[Any]]] = []
+
+
+class Generated(msgspec.Struct):
+    version: int
+    stub: str
+    mistakes: list[KnownMistake]
+
+
+def generated_file(exercise: Exercise) -> Path:
+    return exercise.folder / "generated.json"
+
+
+def read_generated(exercise: Exercise) -> Generated:
+    path = generated_file(exercise)
+    try:
+        return _decode(path.read_bytes())
+    except (FileNotFoundError, msgspec.DecodeError):
+        raise UserError(f"{path} is missing or damaged. `baserate build` makes it.") from None
+
+
+@cache
+def _decode(content: bytes) -> Generated:
+    return msgspec.json.decode(content, type=Generated)

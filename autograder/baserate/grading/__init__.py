@@ -1,0 +1,1 @@
+"""Grading: from folders of submitted files to results."""

@@ -1,0 +1,81 @@
+"""`python -m baserate.grading.serve`: a judge that takes jobs from the pool on standard input."""
+
+import gc
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+import warnings
+from collections.abc import Callable
+from typing import IO
+
+import psutil
+
+from baserate.errors import GraderFault
+from baserate.grading.job import Graded, Job
+from baserate.grading.judge import Judge
+from baserate.grading.suite import Suite
+
+
+class ServingJudge(Judge):
+    def __init__(self, suite: Suite, replies: IO[bytes]) -> None:
+        super().__init__(suite)
+        self._replies = replies
+
+    def pytest_runtestloop(self) -> bool:
+        gc.freeze()
+        if not self.broken:
+            self.serve(self._grade_or_say_why_not)
+        return True
+
+    def serve(self, grade: Callable[[Job], Graded]) -> None:
+        while sys.stdin.buffer.peek():  # type: ignore[union-attr]
+            pickle.dump(grade(pickle.load(sys.stdin.buffer)), self._replies)
+            self._replies.flush()
+
+    def _grade_or_say_why_not(self, job: Job) -> Graded:
+        try:
+            return self.grade(job)
+        except (GraderFault, OSError) as fault:
+            self.close()
+            graded = job.could_not_grade(self.suite, str(fault))
+            graded.fault_detail = "\n".join(getattr(fault, "__notes__", []))
+            return graded
+
+
+def _stop_when_orphaned() -> None:
+    parent = psutil.Process().parent()
+    while parent and parent.is_running() and os.getppid() == parent.pid:
+        time.sleep(0.2)
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
+def main() -> None:
+    replies = open(os.dup(1), "wb")  # noqa: SIM115
+    os.dup2(2, 1)  # A check that prints must not garble the replies.
+    warnings.simplefilter("ignore")
+    suite: Suite = pickle.load(sys.stdin.buffer)
+    judge = ServingJudge(suite, replies)
+
+    def stop(*signal_and_frame: object) -> None:
+        try:
+            judge.close()
+        finally:
+            os._exit(0)
+
+    signal.signal(signal.SIGTERM, stop)
+    threading.Thread(target=_stop_when_orphaned, daemon=True).start()
+    visible = [exercise.visible_checks for exercise in suite.exercises]
+    hidden = [exercise.hidden_checks(suite.solutions) for exercise in suite.exercises]
+    try:
+        judge.run_alone([*hidden, *visible], capture=False)
+    except GraderFault as fault:
+        reason = str(fault)
+        judge.serve(lambda job: job.could_not_grade(suite, reason))
+    stop()
+
+
+if __name__ == "__main__":
+    main()

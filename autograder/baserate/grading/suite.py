@@ -1,0 +1,73 @@
+"""Everything besides the submission that a grade depends on."""
+
+import hashlib
+import secrets
+import sys
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+
+from filelock import FileLock
+
+from baserate.catalog import KIT, PACKAGE, Exercise
+from baserate.errors import UserError
+from baserate.results import total
+from baserate.sandbox.launcher import why_not_confinable
+from baserate.storage import write_whole
+
+
+@dataclass(frozen=True)
+class Suite:
+    exercises: list[Exercise]
+    solutions: Path
+    secret: str = field(repr=False)
+    confined: bool
+    # Folders that a worker must not read even if they lie among Python's own.
+    private: tuple[Path, ...] = ()
+
+    def __post_init__(self) -> None:
+        for exercise in self.exercises:
+            for path in exercise.hidden_checks(self.solutions), exercise.reference(self.solutions):
+                if not path.is_file():
+                    raise UserError(f"{path} is missing, so {exercise.name} cannot be graded.")
+
+    @property
+    def max_points(self) -> float:
+        return total(task.points for exercise in self.exercises for task in exercise.tasks)
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes with the checks, points, secret, data, kit or libraries."""
+        libraries = [version(name) for name in ("numpy", "pandas", "scikit-learn")]
+        manifests = [exercise.manifest for exercise in self.exercises]
+        state = hashlib.sha256(
+            repr((self.secret, self.confined, manifests, libraries, sys.version)).encode()
+        )
+        files = [*PACKAGE.glob("*.py"), *PACKAGE.glob("*/*.py"), *(KIT / "data").iterdir()]
+        for exercise in self.exercises:
+            files += exercise.folder.iterdir()
+            files += (self.solutions / exercise.folder.name).rglob("*")
+        for path in sorted(files):
+            if path.is_file() and path.suffix not in (".pyc", ".ipynb", ".png"):
+                state.update(path.name.encode() + path.read_bytes())
+        return state.hexdigest()
+
+
+def read_secret(folder: Path) -> str:
+    """The secret kept in `folder`, made on first use. It seeds every generated input."""
+    path = folder / "secret"
+    if not path.exists():
+        folder.mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / "secret.lock"):
+            if not path.exists():
+                write_whole(path, secrets.token_hex(32), mode=0o600)
+    return path.read_text().strip()
+
+
+def require_confinement(how_to_override: str) -> None:
+    if reason := why_not_confinable():
+        raise UserError(
+            f"Submitted code cannot be confined here: {reason}. It could read the solutions or "
+            f"change your files. Grade on Linux, or accept that risk with {how_to_override}."
+        )

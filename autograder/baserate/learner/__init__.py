@@ -1,0 +1,1 @@
+"""The learner's side: pytest feedback, workspaces, hints and lesson notebooks."""

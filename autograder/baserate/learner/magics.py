@@ -1,0 +1,101 @@
+"""`%load_ext baserate`: the two magics that lesson notebooks are written with."""
+
+import html
+import os
+import subprocess
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from IPython.core.error import UsageError
+from IPython.core.magic import Magics, cell_magic, line_magic, magics_class
+from IPython.display import display
+
+from baserate.answers.loading import Loader, Program
+from baserate.catalog import Exercise, select
+from baserate.errors import UserError
+from baserate.learner.workspace import find_workspace
+from baserate.results import STATUS_WORDS, TaskResult
+
+_COLOURS = {"passed": "#2e8540", "todo": "#8a8a8a"}
+
+
+class NotSolved(Exception):
+    """Makes nbgrader count a cell as failed, without a traceback."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [str(self)]
+
+
+@magics_class
+class LessonMagics(Magics):
+    def __init__(self, shell: Any) -> None:
+        super().__init__(shell)
+        self._shell = shell
+        self._start = Path.cwd()
+        self._results: dict[str, tuple[Program, dict[str, TaskResult]]] = {}
+
+    @line_magic
+    def check(self, line: str) -> None:
+        """`%check EXERCISE TASK`: show the visible checks' verdict on the saved file."""
+        exercise, (result,) = self._verdicts(line)
+        text = f"{result.task}: {STATUS_WORDS[result.status]}"
+        if result.status == "todo":
+            text += f"\nWrite it in {exercise.module_file}, save, and run this cell again."
+        elif result.status != "passed":
+            text += f"\n{result.message}\nMore help, in a terminal: baserate hint {exercise.name}"
+        # nbgrader's own execute step gives full marks to any cell that does not raise.
+        step = os.environ.get("NBGRADER_EXECUTION")
+        if step == "autograde":
+            raise NotSolved("This course is not set up for grading: run `baserate course init`.")
+        if step and result.status != "passed":
+            raise NotSolved(text)
+        _show(text, _COLOURS.get(result.status, "#c5382c"))
+
+    @cell_magic
+    def needs(self, line: str, cell: str) -> None:
+        """`%%needs EXERCISE TASK...`: run the cell with those tasks, once they pass."""
+        exercise, results = self._verdicts(line)
+        if waiting := [result.task for result in results if result.status != "passed"]:
+            text = f"This cell is waiting for {', '.join(waiting)} in {exercise.module_file}."
+            _show(f"{text}\nRun it again once the checks pass.", _COLOURS["todo"])
+            return
+        program = replace(self._results[exercise.name][0], definitions_only=True)
+        module = Loader(program).load(exercise.name)
+        self._shell.push({result.task: getattr(module, result.task) for result in results})
+        self._shell.run_cell(cell)
+
+    def _verdicts(self, line: str) -> tuple[Exercise, list[TaskResult]]:
+        name, *tasks = line.split() or [""]
+        try:
+            workspace = find_workspace(self._start)
+            (exercise,) = select(workspace.exercises, [name])
+        except UserError as error:
+            raise UsageError(str(error)) from None
+        if not tasks or not set(tasks) <= {task.name for task in exercise.tasks}:
+            raise UsageError(f"After {name}, name its tasks as exercise.toml does.")
+        program = workspace.program(exercise)
+        if name not in self._results or self._results[name][0] != program:
+            self._results[name] = (program, self._run_checks(exercise))
+        return exercise, [self._results[name][1][task] for task in tasks]
+
+    def _run_checks(self, exercise: Exercise) -> dict[str, TaskResult]:
+        with tempfile.TemporaryDirectory() as folder:
+            output = Path(folder, "results.json")
+            command = [sys.executable, "-P", "-m", "baserate.learner.progress"]
+            command += [exercise.name, str(output)]
+            subprocess.run(command, cwd=self._start, input=b"", capture_output=True, check=False)
+            if not output.exists():
+                raise UsageError("The checks ended early. Run `pytest` in a terminal to see why.")
+            results = msgspec.json.decode(output.read_bytes(), type=list[TaskResult])
+        return {result.task: result for result in results}
+
+
+def _show(text: str, colour: str) -> None:
+    headline, _, rest = html.escape(text).partition("\n")
+    style = f"border-left:4px solid {colour};padding:.4em .8em;white-space:pre-wrap"
+    page = f'<pre style="{style}"><b>{headline}</b>\n{rest}'.rstrip() + "</pre>"
+    display({"text/plain": text, "text/html": page}, raw=True)

@@ -1,0 +1,52 @@
+"""Turning a lesson's README.md into notebook cells."""
+
+import re
+from collections.abc import Sequence
+
+import jupytext
+import nbformat
+from nbformat import NotebookNode
+
+from baserate.catalog import Exercise
+from baserate.errors import UserError
+
+WRITTEN_TAG = "written"
+_KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+# The notebook draws this picture itself, with the learner's functions.
+_KEY_PICTURE = re.compile(r"^!\[[^\]]*\]\(picture\.png\)\n*", re.MULTILINE)
+
+
+def checked_task(cell: NotebookNode) -> tuple[str, str] | None:
+    """The exercise and task of a `%check` cell."""
+    found = re.fullmatch(r"%check (\w+) (\w+)", cell.source.strip())
+    return (found[1], found[2]) if found and cell.cell_type == "code" else None
+
+
+def is_written_answer(cell: NotebookNode) -> bool:
+    return WRITTEN_TAG in cell.metadata.get("tags", [])
+
+
+def read_lesson(exercise: Exercise) -> list[NotebookNode]:
+    text = _KEY_PICTURE.sub("", exercise.lesson.read_text("utf-8-sig"))
+    cells: list[NotebookNode] = jupytext.reads(text, fmt="md").cells
+    checked = [task for cell in cells if (task := checked_task(cell))]
+    for task in exercise.tasks:
+        if checked.count((exercise.name, task.name)) != 1:
+            cell = f"%check {exercise.name} {task.name}"
+            raise UserError(f"{exercise.lesson}: it needs exactly one cell that reads `{cell}`.")
+    if len(checked) != len(exercise.tasks):
+        raise UserError(f"{exercise.lesson}: a `%check` cell names a task not in exercise.toml.")
+    if sum(map(is_written_answer, cells)) != bool(exercise.manifest.written_points):
+        raise UserError(
+            f'{exercise.lesson}: it needs one region with tags=["{WRITTEN_TAG}"], '
+            "or none if written_points is 0."
+        )
+    for position, cell in enumerate(cells):
+        cell.id = f"{exercise.name[:50]}-{position}"
+    return cells
+
+
+def notebook_text(cells: Sequence[NotebookNode]) -> str:
+    notebook = nbformat.v4.new_notebook(cells=list(cells), metadata={"kernelspec": _KERNEL})
+    text: str = nbformat.writes(notebook)
+    return text + "\n"

@@ -1,0 +1,116 @@
+"""What a learner reads after a run: the scoreboard, one failure and the next step."""
+
+import os
+import shutil
+import textwrap
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import groupby
+
+from baserate.checks.scoring import Score
+from baserate.checks.verdict import WRONG_RESULT, Check, Verdict
+from baserate.learner.workspace import Workspace
+from baserate.results import STATUS_WORDS, Status, total
+
+_MARKS: dict[Status, tuple[str, int]] = {"passed": ("#", 32), "todo": (".", 2)}
+_WRONG_MARK = ("x", 31)
+_PRINTED_LINES = 20
+
+
+def explain(check: Check, verdict: Verdict) -> str:
+    wrong_result = verdict.summary == WRONG_RESULT
+    advice = verdict.diagnosis or (f"The rule: {check.behaviour}" if wrong_result else "")
+    repeated = check.behaviour in verdict.counterexample and not verdict.diagnosis
+    return "\n".join(filter(None, [verdict.counterexample, "" if repeated else advice]))
+
+
+@dataclass
+class Scoreboard:
+    workspace: Workspace
+    scores: list[Score]
+    printed: Mapping[Check, str]
+
+    def text(self, colour: bool, *, failure: bool = True, focus: Collection[str] = ()) -> str:
+        """`focus` names the exercises just worked on, whose tasks then come first."""
+        lines = [*self._table(colour), ""]
+        score = self.first_unsolved(focus) or self.first_unsolved()
+        if failure and score and _status(score) != "todo":
+            lines += [*self._failure(score, colour), ""]
+        return "\n".join([*lines, self._next_step(score)])
+
+    def first_unsolved(self, among: Collection[str] = ()) -> Score | None:
+        """Later tasks build on earlier ones, so the earliest failure is the most useful."""
+        unsolved = [
+            score
+            for score in self._ordered()
+            if _status(score) != "passed" and (not among or score.exercise.name in among)
+        ]
+        return min(unsolved, key=lambda score: _status(score) == "todo", default=None)
+
+    def _ordered(self) -> list[Score]:
+        return sorted(
+            self.scores, key=lambda s: (s.exercise.folder.name, s.exercise.tasks.index(s.task))
+        )
+
+    def _table(self, colour: bool) -> Iterator[str]:
+        width = max((len(score.exercise.name) for score in self.scores), default=0)
+        longest = max((len(score.exercise.tasks) for score in self.scores), default=0)
+        for exercise, group in groupby(self._ordered(), key=lambda score: score.exercise):
+            scores = list(group)
+            marks = "".join(_paint(*_MARKS.get(_status(s), _WRONG_MARK), colour) for s in scores)
+            counts = [
+                f"{count} {word}"
+                for status, word in STATUS_WORDS.items()
+                if (count := sum(_status(score) == status for score in scores))
+            ]
+            yield (
+                f"{exercise.number} {exercise.name:<{width}}  {marks}{' ' * (longest - len(scores))}"
+                f"  {_points(scores):>9}  {', '.join(counts)}"
+            )
+        hidden = any(score.has_hidden_checks for score in self.scores)
+        yield f"{_points(self.scores)} points on the {'hidden' if hidden else 'visible'} checks"
+
+    def _failure(self, score: Score, colour: bool) -> Iterator[str]:
+        check, verdict = score.failures[0]
+        exercise = score.exercise
+        word = _paint(STATUS_WORDS[_status(score)], 31, colour)
+        yield f"{exercise.number} {exercise.name}   {_paint(check.task, 1, colour)}   {word}"
+        width = min(shutil.get_terminal_size().columns, 100)
+        for line in explain(check, verdict).splitlines():
+            yield textwrap.fill(line, width, initial_indent="    ", subsequent_indent="    ")
+        if printed := self.printed.get(check, "").splitlines():
+            yield "    Your code printed:"
+            yield from (f"    | {line[:200]}" for line in printed[:_PRINTED_LINES])
+            if len(printed) > _PRINTED_LINES:
+                yield f"    | ... and {len(printed) - _PRINTED_LINES:,} more lines"
+        if verdict.status == "failed":
+            yield f"    More help: baserate hint {exercise.name}"
+
+    def _next_step(self, score: Score | None) -> str:
+        if score is None:
+            ran = {score.exercise.name for score in self.scores}
+            if len(self.scores) < sum(len(e.tasks) for e in self.workspace.exercises):
+                return "All of these pass. Next: run plain `pytest` to see what is left."
+            return f"Every task passes. Next: the written question{'s' * (len(ran) > 1)}."
+        file = os.path.relpath(self.workspace.answer_file(score.exercise))
+        if _status(score) == "error":
+            return f"Next: make {file} run"
+        if _status(score) != "todo":
+            return f"Next: fix {score.task.name} in {file}"
+        step = f"Next: write {score.task.name} in {file}"
+        if score.task == score.exercise.tasks[0]:
+            step += f"\n      Its lesson: {os.path.relpath(self.workspace.lesson(score.exercise))}"
+        return step
+
+
+def _status(score: Score) -> Status:
+    return score.result().status
+
+
+def _points(scores: list[Score]) -> str:
+    earned = total(score.result().points for score in scores)
+    return f"{earned:g} / {total(score.task.points for score in scores):g}"
+
+
+def _paint(text: str, code: int, colour: bool) -> str:
+    return f"\x1b[{code}m{text}\x1b[0m" if colour else text

@@ -1,0 +1,50 @@
+"""Putting untouched stubs into a workspace, without ever losing a learner's work."""
+
+import shutil
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+from baserate.catalog import MANIFEST, Exercise
+from baserate.generated import generated_file, read_generated
+from baserate.learner.workspace import PYTEST_INI, Workspace
+from baserate.storage import write_whole
+
+
+def check_files(exercise: Exercise) -> dict[str, bytes]:
+    """What pytest needs of an exercise. Listed by name, so that nothing else travels with it."""
+    paths = [exercise.folder / MANIFEST, exercise.visible_checks, generated_file(exercise)]
+    return {path.name: path.read_bytes() for path in paths}
+
+
+def fill_workspace(root: Path, exercises: Sequence[Exercise]) -> int:
+    """Add the files that `root` lacks, and return how many that was."""
+    from baserate.learner.notebook import notebook_text, read_lesson  # Slow to import.
+
+    files: dict[Path, str | bytes] = {root / "pytest.ini": PYTEST_INI.format(checks="exercises")}
+    if exercises[0].folder.parent == root.resolve() / "exercises":
+        files.clear()  # A checkout has its pytest settings in pyproject.toml.
+    for exercise in exercises:
+        folder = root / "exercises" / exercise.folder.name
+        lesson = [exercise.lesson, *exercise.folder.glob("picture.png")]
+        files |= {folder / path.name: path.read_bytes() for path in lesson}
+        files |= {folder / name: content for name, content in check_files(exercise).items()}
+        files[folder / exercise.module_file] = read_generated(exercise).stub
+        files[folder / f"{exercise.name}.ipynb"] = notebook_text(read_lesson(exercise))
+    missing = [path for path in files if not path.exists() and not path.is_symlink()]
+    for path in missing:
+        write_whole(path, files[path])
+    return len(missing)
+
+
+def reset_answer(workspace: Workspace, exercise: Exercise) -> Path | None:
+    """Restore the stub. Returns where the learner's version was kept, if it was different."""
+    answer, stub = workspace.answer_file(exercise), read_generated(exercise).stub
+    copy = None
+    if answer.exists() and answer.read_bytes() != stub.encode():
+        moment = datetime.now().strftime("%Y%m%d-%H%M%S-%f")
+        copy = workspace.state_folder / "kept" / f"{exercise.name}-{moment}.py"
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy2(answer, copy)
+    write_whole(answer, stub)
+    return copy

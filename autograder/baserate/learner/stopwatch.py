@@ -1,0 +1,98 @@
+"""Stopping an endless loop inside the learner's own pytest process, on any system."""
+
+import _thread
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+from typing import Any
+
+from baserate.answers.host import LocalHost, Reply, Request, Trouble
+from baserate.answers.loading import MODULE_PREFIX, Program
+
+_SIGNAL = signal.SIGBREAK if sys.platform == "win32" else signal.SIGALRM  # type: ignore[attr-defined, unused-ignore]
+
+
+class _Stopped(BaseException):
+    pass
+
+
+class Stopwatch:
+    def __init__(self) -> None:
+        # Time spent at a breakpoint is no endless loop. pydevd is the debugger in most editors.
+        self.debugging = "pydevd" in sys.modules
+        self._running = False
+        self.reset(0)
+        signal.signal(_SIGNAL, self._interrupt)
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def reset(self, seconds: float) -> None:
+        self.seconds = seconds
+        self._cpu_deadline = time.process_time() + seconds
+        self._wall_deadline = time.monotonic() + 4 * seconds
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        tracer = sys.gettrace()
+        self._running = True
+        try:
+            yield
+        except _Stopped:
+            sys.settrace(tracer)
+            raise
+        finally:
+            self._running = False
+
+    def _overdue(self) -> bool:
+        late = time.process_time() > self._cpu_deadline or time.monotonic() > self._wall_deadline
+        return late and self._running and not self.debugging
+
+    def _watch(self) -> None:
+        while True:
+            time.sleep(0.1)
+            if self._overdue():
+                _thread.interrupt_main(_SIGNAL)
+
+    def _interrupt(self, number: int, frame: FrameType | None) -> None:
+        # A bare `except:` swallows the first exception, so the next line run raises another.
+        in_answer = False
+        while frame and self._overdue():
+            if frame.f_globals.get("__name__", "").startswith(MODULE_PREFIX):
+                frame.f_trace, in_answer = _stop_at_next_line, True
+            frame = frame.f_back
+        if in_answer:
+            sys.settrace(lambda *event: None)
+            raise _Stopped
+
+
+def _stop_at_next_line(frame: FrameType, event: str, argument: Any) -> Any:
+    if event == "line":
+        raise _Stopped
+    return _stop_at_next_line
+
+
+class TimedHost(LocalHost):
+    def __init__(self, stopwatch: Stopwatch) -> None:
+        self._stopwatch = stopwatch
+
+    def load(self, program: Program) -> None:
+        with self._limited():
+            super().load(program)
+
+    def ask(self, request: Request) -> Reply:
+        with self._limited():
+            return super().ask(request)
+
+    @contextmanager
+    def _limited(self) -> Iterator[None]:
+        try:
+            with self._stopwatch.running():
+                yield
+        except _Stopped as stopped:
+            seconds = self._stopwatch.seconds
+            self._stopwatch.reset(seconds)
+            lines = [f"was still running after {seconds:g} s, and was stopped at"]
+            raise Trouble("timeout", "\n".join(lines + self.places(stopped))) from None

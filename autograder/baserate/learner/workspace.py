@@ -1,0 +1,60 @@
+"""A folder that a learner works in: a checkout, one from `baserate init`, or an assignment."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from baserate.answers.loading import Program, Source
+from baserate.catalog import Exercise, read_exercises
+from baserate.errors import UserError
+
+# An assignment keeps the answers beside its notebook, and the rest of each exercise in here.
+ASSIGNMENT_CHECKS = "checks"
+PYTEST_INI = """\
+[pytest]
+addopts = -p baserate.learner.plugin --import-mode=importlib
+testpaths = {checks}
+norecursedirs = .* feedback solutions venv
+"""
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path
+    exercises: list[Exercise]
+
+    @property
+    def state_folder(self) -> Path:
+        return self.root / ".baserate"
+
+    def answer_file(self, exercise: Exercise) -> Path:
+        in_assignment = exercise.folder.parent.name == ASSIGNMENT_CHECKS
+        return (self.root if in_assignment else exercise.folder) / exercise.module_file
+
+    def lesson(self, exercise: Exercise) -> Path:
+        """An assignment has its lessons only as a notebook."""
+        notebooks = sorted(self.root.glob("*.ipynb"), key=lambda path: len(path.name))
+        return exercise.lesson if exercise.lesson.exists() or not notebooks else notebooks[0]
+
+    def python_files(self) -> list[Path]:
+        """The answers and the learner's own helper modules."""
+        folders = dict.fromkeys([self.root, *(self.answer_file(e).parent for e in self.exercises)])
+        found = (path for folder in folders for path in sorted(folder.glob("*.py")))
+        return [path for path in found if not path.name.startswith(("test_", "."))]
+
+    def program(self, exercise: Exercise) -> Program:
+        beside = self.answer_file(exercise).parent
+        nearest_last = sorted(self.python_files(), key=lambda path: path.parent == beside)
+        sources = {path.stem: Source(str(path), path.read_bytes()) for path in nearest_last}
+        return Program(exercise.name, sources, exercise.manifest.allowed_imports)
+
+
+def workspace_at(root: Path) -> Workspace:
+    exercises = read_exercises(root / ASSIGNMENT_CHECKS) or read_exercises(root / "exercises")
+    return Workspace(root, exercises)
+
+
+def find_workspace(start: Path) -> Workspace:
+    for folder in [start.resolve(), *start.resolve().parents]:
+        if (workspace := workspace_at(folder)).exercises:
+            return workspace
+    raise UserError(f"{start} is not inside a workspace. `baserate init DIR` makes one.")

@@ -1,0 +1,58 @@
+"""The trusted side's view of a worker: a host whose answer runs somewhere else."""
+
+import pickle
+from contextlib import suppress
+from typing import Any, get_args
+
+from baserate.answers.host import Kind, Reply, Request, Trouble
+from baserate.answers.loading import Program
+from baserate.sandbox import wire
+from baserate.sandbox.launcher import Launcher, Worker
+from baserate.sandbox.limits import LOAD_SECONDS
+from baserate.sandbox.watchdog import Watch, Watchdog, kill
+
+
+class RemoteHost:
+    def __init__(self, launcher: Launcher, watchdog: Watchdog) -> None:
+        self._launcher, self._watchdog = launcher, watchdog
+        self._worker: Worker | None = None
+
+    def load(self, program: Program) -> None:
+        """Load `program` in a new worker."""
+        self.close()
+        self._worker = self._launcher.start()
+        self.allow(LOAD_SECONDS)
+        self._exchange(program)
+
+    def allow(self, seconds: float) -> None:
+        assert self._worker
+        self._watch = self._watchdog.watch = Watch(self._worker, seconds)
+
+    def ask(self, request: Request) -> Reply:
+        return self._exchange(request)
+
+    def close(self) -> None:
+        if worker := self._worker:
+            self._worker = self._watchdog.watch = None
+            kill(worker.process)
+            with suppress(OSError):
+                worker.requests.close()
+            worker.replies.close()
+
+    def _exchange(self, request: Program | Request) -> Reply:
+        worker, watch = self._watch.worker, self._watch
+        watch.awaiting_reply = True
+        try:
+            pickle.dump(request, worker.requests)
+            worker.requests.flush()
+            reply: Any = wire.decode(worker.replies)
+        except (wire.Garbled, OSError):
+            reply = None
+        watch.awaiting_reply = False
+        match reply:
+            case [str("ok"), value, None | str() as changed]:
+                return Reply(value, changed and changed[:100])
+            case [str(kind), str(detail), list(errors)] if kind in get_args(Kind):
+                names = tuple(name for name in errors if isinstance(name, str))
+                raise Trouble(kind, detail[:2000], names)  # type: ignore[arg-type]
+        raise Trouble(watch.broken_limit or "died")

@@ -1,0 +1,114 @@
+"""The bytes between the judge and a worker.
+
+Requests go down as pickles. Replies come back as JSON followed by the bytes of any arrays, and
+are treated as hostile: any bytes give a value or `Garbled`, in time and memory that fit their size.
+"""
+
+import json
+import math
+import struct
+from typing import IO, Any
+
+import numpy as np
+
+from baserate.answers.values import MAX_DEPTH, MAX_ITEMS, Handle, Table, TooLarge
+
+MAX_JSON_BYTES = 2**21
+MAX_ARRAY_BYTES = 2**26
+_SIZES = struct.Struct("!II")
+_SEPARATORS = (",", ":")
+
+
+class Garbled(Exception):
+    pass
+
+
+def encode(value: Any) -> bytes:
+    arrays: list[Any] = []
+
+    def tag(item: Any) -> Any:
+        if isinstance(item, np.ndarray):
+            arrays.append(item)
+            return {"array": [item.dtype.kind, item.itemsize, list(item.shape)]}
+        if isinstance(item, list):
+            return [tag(each) for each in item]
+        if isinstance(item, tuple):
+            return {"tuple": [tag(each) for each in item]}
+        if isinstance(item, dict):
+            return {"dict": [[tag(key), tag(each)] for key, each in item.items()]}
+        if isinstance(item, Table):
+            return {"table": [tag(item.index), tag(item.columns), tag(item.data)]}
+        if isinstance(item, Handle):
+            return {"handle": [item.number, item.type_name]}
+        return item
+
+    text = json.dumps(tag(value), separators=_SEPARATORS).encode()
+    size = sum(array.nbytes for array in arrays)
+    if len(text) > MAX_JSON_BYTES or size > MAX_ARRAY_BYTES:
+        raise TooLarge
+    return b"".join([_SIZES.pack(len(text), size), text, *(a for a in arrays if a.size)])
+
+
+def decode(stream: IO[bytes]) -> Any:
+    """Read one value."""
+    text_size, array_size = _SIZES.unpack(_read(stream, _SIZES.size))
+    if text_size > MAX_JSON_BYTES or array_size > MAX_ARRAY_BYTES:
+        raise Garbled
+    text, decoder = _read(stream, text_size), _Decoder(_read(stream, array_size))
+    try:
+        return decoder.value(json.loads(text), 0)
+    except (ValueError, TypeError, RecursionError) as error:
+        raise Garbled from error
+
+
+def _read(stream: IO[bytes], size: int) -> bytes:
+    content = stream.read(size)
+    if len(content) < size:
+        raise Garbled
+    return content
+
+
+class _Decoder:
+    def __init__(self, array_bytes: bytes) -> None:
+        self._bytes, self._offset = array_bytes, 0
+        self._items_left = 4 * MAX_ITEMS
+
+    def value(self, item: Any, depth: int) -> Any:
+        if depth > MAX_DEPTH + 3:
+            raise Garbled
+        depth += 1
+        match item:
+            case int() if item.bit_length() > 1000:
+                raise Garbled
+            case None | int() | float() | str():
+                return item
+            case list():
+                return [self.value(each, depth) for each in item]
+            case {"array": [str(kind), int(itemsize), list(shape)]}:
+                return self._array(kind, itemsize, shape)
+            case {"tuple": list(items)}:
+                return tuple(self.value(each, depth) for each in items)
+            case {"dict": list(pairs)} if len(pairs) <= 10_000:  # Keys can be made to collide.
+                return {self.value(key, depth): self.value(each, depth) for key, each in pairs}
+            case {"table": [_, _, _] as parts}:
+                return Table(*(self.value(part, depth) for part in parts))
+            case {"handle": [int(number), str(type_name)]}:
+                return Handle(number, type_name[:100])
+        raise Garbled
+
+    def _array(self, kind: str, itemsize: int, shape: list[Any]) -> Any:
+        is_text = kind == "U" and 0 < itemsize <= 4096 and itemsize % 4 == 0
+        if not is_text and (kind, itemsize) not in (("b", 1), ("i", 8), ("f", 8)):
+            raise Garbled
+        if not 0 < len(shape) <= 8 or not all(type(n) is int and n >= 0 for n in shape):
+            raise Garbled
+        # An empty array takes no bytes, but looping over its rows would still take time.
+        self._items_left -= math.prod(max(n, 1) for n in shape)
+        if self._items_left < 0:
+            raise Garbled
+        dtype = f"U{itemsize // 4}" if is_text else {"b": "u1", "i": "i8", "f": "f8"}[kind]
+        array = np.frombuffer(self._bytes, dtype, math.prod(shape), self._offset)
+        self._offset += array.nbytes
+        if is_text and array.size and array.view("u4").max() > 0x10FFFF:
+            raise Garbled
+        return (array != 0 if kind == "b" else array).reshape(shape)
