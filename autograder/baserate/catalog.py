@@ -67,8 +67,13 @@ class Exercise:
         return solutions / self.folder.name / self.module_file
 
 
+def engine_files() -> list[Path]:
+    files = (path for pattern in ("*.py", "*.html", "*.txt") for path in PACKAGE.rglob(pattern))
+    return sorted(path for path in files if not path.is_relative_to(PACKAGE / "bundled"))
+
+
 def read_exercise(folder: Path) -> Exercise:
-    named = re.fullmatch(r"(\d+)_([a-z][a-z0-9_]*)", folder.name)
+    named = re.fullmatch(r"(\d+)_([a-z][a-z0-9_]{0,39})", folder.name)
     if named is None:
         raise UserError(f"{folder}: name an exercise's folder like 03_pr_auc.")
     manifest = read_toml(folder / MANIFEST, Manifest)

@@ -76,7 +76,7 @@ def plain(value: Any, keep: Callable[[object], Handle], depth: int = 0) -> Any:
             raise TooLarge
         return _plain_array(value) if _is_simple(value) else nested(value.tolist())
     if isinstance(value, list | tuple | range | deque | Iterator | MappingView):
-        items = list(islice(iter(value), MAX_ITEMS + 1))  # type: ignore[call-overload]
+        items = list(islice(iter(value), MAX_ITEMS + 1))  # type: ignore[arg-type]
         if len(items) > MAX_ITEMS:
             raise TooLarge
         if len(items) > _PACK_LISTS_LONGER_THAN and (packed := _pack(items)) is not None:

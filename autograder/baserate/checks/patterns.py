@@ -48,8 +48,9 @@ def _patterns(comparisons: Sequence[Comparison]) -> Iterator[tuple[str, dict[str
         return
     got, expected = numbers_in(first.got), numbers_in(first.expected)
     if got is not None and expected is not None and got.shape != expected.shape:
+        shapes = {"got": _shape(got), "expected": _shape(expected)}
         if same(got.ravel(), expected.ravel()) or same(got.T, expected):
-            yield "wrong_shape", {"got": _shape(got), "expected": _shape(expected)}
+            yield "wrong_shape", shapes
     if _kind(first.got) != _kind(first.expected):
         yield "wrong_type", {"got": _kind(first.got), "expected": _kind(first.expected)}
 

@@ -6,12 +6,20 @@ from pathlib import Path
 
 from baserate.authoring import build as building
 from baserate.authoring.mistakes import read_alternatives, read_mistakes
+from baserate.authoring.scaffold import scaffold
 from baserate.authoring.verify import problems_in
 from baserate.catalog import exercises_for, find_solutions, select
 from baserate.errors import UserError
 from baserate.grading.pool import Pool
 from baserate.grading.suite import Suite
 from baserate.sandbox.launcher import why_not_confinable
+
+
+def new(name: str) -> None:
+    exercise = scaffold(Path.cwd(), name)
+    build([name], Path("solutions"))
+    print(f"Next: edit exercises/{exercise.folder.name} and solutions/{exercise.folder.name},")
+    print(f"      then run `baserate build {name}` and `baserate verify {name}`.")
 
 
 def build(names: list[str], solutions: Path | None) -> None:
@@ -22,8 +30,16 @@ def build(names: list[str], solutions: Path | None) -> None:
 
 
 def verify(names: list[str], solutions: Path | None, course: Path | None) -> int:
-    suite = _suite(names, solutions)
     failed = False
+    if course:
+        from baserate.course.folders import Course  # These need nbgrader, which an author may lack.
+        from baserate.course.leaks import leaks_in
+
+        opened = Course.open(course)
+        solutions = solutions or opened.solutions
+        names = names or [e.name for a in opened.settings.assignments for e in opened.exercises(a)]
+        failed = _report(str(course), list(leaks_in(opened)), "students receive nothing secret")
+    suite = _suite(names, solutions)
     with Pool(suite) as pool:
         for exercise in suite.exercises:
             try:

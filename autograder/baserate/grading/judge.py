@@ -32,6 +32,7 @@ class Judge(CheckRunner):
         self._watchdog = Watchdog()
         self._launchers: dict[tuple[tuple[str, ...], ...], Launcher] = {}
         self._host: RemoteHost | None = None
+        self._program = Program("", {}, ())
         self._fault = ""
 
     def grade(self, job: Job) -> Graded:

@@ -27,6 +27,8 @@ class Submission:
     files: dict[str, bytes] = field(default_factory=dict)
     # For each exercise, the path of its answer.
     answers: dict[str, str] = field(default_factory=dict)
+    # The exercises that have a file here, even if there are two and neither can be chosen.
+    found: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
     # Why a person must step in before this can have a grade.
     obstacle: str | None = None
@@ -45,7 +47,9 @@ class Submission:
         return hashlib.sha256(repr((state, self.obstacle)).encode()).hexdigest()
 
 
-def submitted_files(folder: Path, suffix: str, notes: list[str]) -> Iterator[Path]:
+def submitted_files(
+    folder: Path, suffix: str | tuple[str, ...], notes: list[str]
+) -> Iterator[Path]:
     """The files that end in `suffix`, shallowest first. Links are noted and never followed."""
     folders, seen = [folder], 0
     for parent in folders:
@@ -56,7 +60,7 @@ def submitted_files(folder: Path, suffix: str, notes: list[str]) -> Iterator[Pat
             if entry.name.startswith(".") or entry.name in _NOT_THEIRS:
                 continue
             if entry.is_symlink():
-                notes.append(f"{_name(path, folder)} is a link, so it was not read.")
+                notes.append(f"{relative_name(path, folder)} is a link, so it was not read.")
             elif entry.is_dir() and not (path / "pyvenv.cfg").exists():
                 folders.append(path)
             elif entry.is_file() and entry.name.lower().endswith(suffix):
@@ -67,7 +71,7 @@ def read_submission(student: str, folder: Path, exercises: Sequence[Exercise]) -
     submission, size = Submission(student), 0
     try:
         for path in submitted_files(folder, ".py", submission.notes):
-            name = _name(path, folder)
+            name = relative_name(path, folder)
             if path.name.startswith("test_"):
                 continue
             size += (own_size := path.stat().st_size)
@@ -78,6 +82,8 @@ def read_submission(student: str, folder: Path, exercises: Sequence[Exercise]) -
         return Submission(student, obstacle=f"The submission cannot be read: {error}.")
     for exercise in exercises:
         _choose_answer(submission, exercise)
+    if missing := [e.module_file for e in exercises if e.name not in submission.found]:
+        submission.notes.append(f"No answer file was found for {', '.join(missing)}.")
     return submission
 
 
@@ -86,8 +92,14 @@ def reference_submission(exercises: Sequence[Exercise], solutions: Path) -> Subm
     return Submission("reference", files, {e.name: e.module_file for e in exercises})
 
 
-def _name(path: Path, folder: Path) -> str:
+def relative_name(path: Path, folder: Path) -> str:
     return os.fsencode(path.relative_to(folder).as_posix()).decode(errors="replace")
+
+
+def _defines_every_task(submission: Submission, path: str, exercise: Exercise) -> bool:
+    """An answer saved under an unrelated name, such as homework.py."""
+    defined = set(re.findall(rb"^(?:def|class) +(\w+)", submission.files[path], re.MULTILINE))
+    return all(task.name.encode() in defined for task in exercise.tasks)
 
 
 def _choose_answer(submission: Submission, exercise: Exercise) -> None:
@@ -97,8 +109,10 @@ def _choose_answer(submission: Submission, exercise: Exercise) -> None:
     stems = {path: Path(path).stem for path in submission.files}
     found = [path for path, stem in stems.items() if renamed.fullmatch(stem)]
     found += [path for path, stem in stems.items() if contained.fullmatch(stem)]
+    found = found or [path for path in stems if _defines_every_task(submission, path, exercise)]
     if not found:
         return
+    submission.found.add(exercise.name)
 
     # An untouched stub or a second copy of the same text is no rival.
     untouched = read_generated(exercise).stub.encode().split()

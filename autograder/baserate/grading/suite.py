@@ -10,7 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from baserate.catalog import KIT, PACKAGE, Exercise
+from baserate.catalog import KIT, Exercise, engine_files
 from baserate.errors import UserError
 from baserate.results import total
 from baserate.sandbox.launcher import why_not_confinable
@@ -44,7 +44,7 @@ class Suite:
         state = hashlib.sha256(
             repr((self.secret, self.confined, manifests, libraries, sys.version)).encode()
         )
-        files = [*PACKAGE.glob("*.py"), *PACKAGE.glob("*/*.py"), *(KIT / "data").iterdir()]
+        files = [*engine_files(), *(KIT / "data").iterdir()]
         for exercise in self.exercises:
             files += exercise.folder.iterdir()
             files += (self.solutions / exercise.folder.name).rglob("*")

@@ -29,11 +29,11 @@ def is_written_answer(cell: NotebookNode) -> bool:
 def read_lesson(exercise: Exercise) -> list[NotebookNode]:
     text = _KEY_PICTURE.sub("", exercise.lesson.read_text("utf-8-sig"))
     cells: list[NotebookNode] = jupytext.reads(text, fmt="md").cells
-    checked = [task for cell in cells if (task := checked_task(cell))]
+    checked = list(filter(None, map(checked_task, cells)))
     for task in exercise.tasks:
         if checked.count((exercise.name, task.name)) != 1:
-            cell = f"%check {exercise.name} {task.name}"
-            raise UserError(f"{exercise.lesson}: it needs exactly one cell that reads `{cell}`.")
+            line = f"%check {exercise.name} {task.name}"
+            raise UserError(f"{exercise.lesson}: it needs exactly one cell that reads `{line}`.")
     if len(checked) != len(exercise.tasks):
         raise UserError(f"{exercise.lesson}: a `%check` cell names a task not in exercise.toml.")
     if sum(map(is_written_answer, cells)) != bool(exercise.manifest.written_points):
@@ -42,7 +42,7 @@ def read_lesson(exercise: Exercise) -> list[NotebookNode]:
             "or none if written_points is 0."
         )
     for position, cell in enumerate(cells):
-        cell.id = f"{exercise.name[:50]}-{position}"
+        cell.id = f"{exercise.name}-{'written-answer' if is_written_answer(cell) else position}"
     return cells
 
 

@@ -63,8 +63,9 @@ class Scoreboard:
                 for status, word in STATUS_WORDS.items()
                 if (count := sum(_status(score) == status for score in scores))
             ]
+            marks += " " * (longest - len(scores))
             yield (
-                f"{exercise.number} {exercise.name:<{width}}  {marks}{' ' * (longest - len(scores))}"
+                f"{exercise.number} {exercise.name:<{width}}  {marks}"
                 f"  {_points(scores):>9}  {', '.join(counts)}"
             )
         hidden = any(score.has_hidden_checks for score in self.scores)

@@ -28,6 +28,13 @@ class Upload:
     folder: Path
     notes: tuple[str, ...]
     refused: str | None
+    # The name under which the LMS takes back a feedback page in a bulk upload.
+    feedback_name: str = ""
+
+    @property
+    def remarks(self) -> list[str]:
+        late = "The LMS marks this late but gives no time, so no penalty was applied here."
+        return [*self.notes, *([late] if self.late else [])]
 
 
 @dataclass(frozen=True)
@@ -148,9 +155,18 @@ def _extract(work: Work, folder: Path, download: str) -> Upload:
         shutil.rmtree(folder)  # Half a submission must not be graded.
         folder.mkdir()
     late = any(origin.late for origin, _ in work)
-    return Upload(
+    upload = Upload(
         folder.name, first.name, first.lms, first.lms_id, late, folder, tuple(notes), refused
     )
+    return replace(upload, feedback_name=_feedback_name(upload, work))
+
+
+def _feedback_name(upload: Upload, work: Work) -> str:
+    if upload.lms == "moodle":
+        return f"{upload.name}_{upload.lms_id}_assignsubmission_file_feedback.html"
+    if attachment := max(origin.attachment for origin, _ in work):
+        return f"{upload.student}_{attachment}_feedback.html"
+    return ""
 
 
 def _latest_versions(work: Work) -> tuple[list[Entry], list[str]]:

@@ -1,0 +1,102 @@
+"""`baserate grade`: a folder or an LMS download, graded without a gradebook."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from platformdirs import user_cache_path, user_state_path
+
+from baserate.catalog import Exercise, exercises_for, find_solutions, select
+from baserate.course.settings import SETTINGS_FILE, STATE_FOLDER, read_settings
+from baserate.errors import UserError
+from baserate.grading.batch import ResultCache, grade_each
+from baserate.grading.submission import Submission, read_submission, relative_name
+from baserate.grading.suite import Suite, read_secret, require_confinement
+from baserate.lms.downloads import Download, Upload, is_download, unpack
+from baserate.pages.terminal import printable, results_table
+from baserate.results import SubmissionResult, results_json
+from baserate.storage import write_whole
+
+
+def grade(
+    path: Path,
+    solutions: Path | None,
+    names: list[str],
+    json: Path | None,
+    jobs: int | None,
+    force: bool,
+    unconfined: bool,
+) -> int:
+    if not path.exists():
+        raise UserError(f"There is no folder or zip at {path}.")
+    course = next((p for p in path.resolve().parents if (p / SETTINGS_FILE).is_file()), None)
+    if course:
+        settings = read_settings(course)
+        solutions = solutions or course / Path(settings.solutions).expanduser()
+        unconfined |= settings.unconfined
+    solutions = find_solutions(solutions)
+    exercises = select(exercises_for(solutions), names)
+    if not unconfined:
+        require_confinement("--unconfined")
+
+    with tempfile.TemporaryDirectory(prefix="baserate-download-") as unpacked:
+        is_plain = path.is_dir() and not is_download(path)
+        download = _subfolders(path) if is_plain else unpack(path, Path(unpacked))
+        if not download.uploads:
+            raise UserError(f"{path} holds no student's work. It needs a subfolder for each.")
+        exercises = exercises if names else _handed_in(exercises, download, path)
+        secret = read_secret(course / STATE_FOLDER if course else user_state_path("baserate"))
+        suite = Suite(exercises, solutions, secret, not unconfined, (path.resolve(),))
+        results = _grade(suite, download.uploads, jobs, force)
+
+    print(results_table(results, [exercise.name for exercise in exercises]))
+    for entry in download.unmatched:
+        print(printable(f"Unmatched: {entry}"))
+    if json:
+        write_whole(json, results_json(results, download.unmatched))
+    return int(any(result.state == "could_not_grade" for result in results))
+
+
+def _subfolders(path: Path) -> Download:
+    uploads, unmatched = [], []
+    for entry in sorted(path.iterdir()):
+        name = relative_name(entry, path)
+        if name.startswith(".") or name in ("__MACOSX", "__pycache__"):
+            continue
+        if entry.is_dir():
+            uploads.append(Upload(name, name, "folders", "", False, entry, (), None))
+        else:
+            unmatched.append(f"{name}: not inside a student's folder.")
+    return Download(uploads, unmatched)
+
+
+def _read(upload: Upload, exercises: Sequence[Exercise]) -> Submission:
+    submission = read_submission(upload.student, upload.folder, exercises)
+    submission.notes += upload.remarks
+    submission.obstacle = upload.refused or submission.obstacle
+    return submission
+
+
+def _handed_in(exercises: list[Exercise], download: Download, path: Path) -> list[Exercise]:
+    found = {name for upload in download.uploads for name in _read(upload, exercises).found}
+    if not found:
+        example = exercises[0].module_file
+        raise UserError(f"No answer, such as {example}, is in {path}. Name one with --exercise.")
+    return select(exercises, found)
+
+
+def _grade(
+    suite: Suite, uploads: list[Upload], jobs: int | None, force: bool
+) -> list[SubmissionResult]:
+    cache = ResultCache(user_cache_path("baserate") / "results", suite)
+    results = {u.student: None if force else cache.get(_read(u, suite.exercises)) for u in uploads}
+    due = [upload for upload in uploads if results[upload.student] is None]
+    submissions = (_read(upload, suite.exercises) for upload in due)
+    for submission, result in grade_each(suite, submissions, len(due), jobs):
+        cache.put(submission, result)
+        results[submission.student] = result
+    for upload in uploads:
+        found = results[upload.student]
+        if found and found.state == "graded" and not any(upload.folder.iterdir()):
+            found.state, found.notes = "not_submitted", upload.remarks
+    return [result for result in results.values() if result]

@@ -1,0 +1,102 @@
+"""A course on disk: the kit's settings, and the folders where nbgrader's settings put things."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from glob import escape, glob
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from nbgrader.api import Gradebook
+from nbgrader.apps import NbGrader
+from nbgrader.coursedir import CourseDirectory
+from sqlalchemy.exc import OperationalError
+from traitlets.config import Config
+
+from baserate.catalog import Exercise, exercises_for
+from baserate.course.settings import SETTINGS_FILE, STATE_FOLDER, Settings, read_settings
+from baserate.errors import UserError
+from baserate.grading.suite import Suite, read_secret, require_confinement
+
+
+@dataclass
+class Course:
+    folder: Path
+    settings: Settings
+    config: Config
+
+    @classmethod
+    def open(cls, folder: Path) -> "Course":
+        settings = read_settings(folder)
+        with chdir(folder):
+            app = NbGrader(log_level=logging.ERROR, raise_config_file_errors=True)
+            app.load_config_file(suppress_errors=False)
+            course = cls(Path.cwd(), settings, app.config)
+            course.config.CourseDirectory.root = course.directories.root
+        return course
+
+    @cached_property
+    def directories(self) -> CourseDirectory:
+        return CourseDirectory(config=self.config)
+
+    @property
+    def state_folder(self) -> Path:
+        return self.folder / STATE_FOLDER
+
+    @property
+    def solutions(self) -> Path:
+        solutions = self.folder / Path(self.settings.solutions).expanduser()
+        if not solutions.is_dir():
+            raise UserError(f"{SETTINGS_FILE} says solutions are in {solutions}, which is missing.")
+        return solutions.resolve()
+
+    @cached_property
+    def _available(self) -> list[Exercise]:
+        return exercises_for(self.solutions)
+
+    def exercises(self, assignment: str) -> list[Exercise]:
+        return self.settings.assignment(assignment).weighted(self._available)
+
+    def suite(self, assignment: str) -> Suite:
+        if not self.settings.unconfined:
+            require_confinement(f"`unconfined = true` in {SETTINGS_FILE}")
+        secret, confined = read_secret(self.state_folder), not self.settings.unconfined
+        return Suite(self.exercises(assignment), self.solutions, secret, confined, (self.folder,))
+
+    def path(self, step: str, assignment: str, student: str = ".") -> Path:
+        """The folder for one of nbgrader's steps: source, release, submitted, autograded..."""
+        directory = getattr(self.directories, f"{step}_directory")
+        return Path(self.directories.format_path(directory, student, assignment))
+
+    def notebook(self, step: str, assignment: str, student: str = ".") -> Path:
+        return self.path(step, assignment, student) / f"{assignment}.ipynb"
+
+    def other_notebooks(self, assignment: str) -> list[Path]:
+        """Notebooks that the instructor added to one of the kit's assignments."""
+        notebooks = self.path("source", assignment).glob("*.ipynb")
+        return [path for path in notebooks if path.stem != assignment]
+
+    def submitters(self, assignment: str) -> list[str]:
+        before, after = str(self.path("submitted", assignment, "\0")).split("\0")
+        found = glob(f"{escape(before)}*{escape(after)}/")
+        return sorted(path[len(before) : -len(after) - 1] for path in found)
+
+    @contextmanager
+    def gradebook(self) -> Iterator[Gradebook]:
+        try:
+            with Gradebook(self.directories.db_url, self.directories.course_id) as gradebook:
+                yield gradebook
+        except OperationalError as error:
+            raise UserError(f"The gradebook cannot be used: {error.orig}.") from None
+
+    @contextmanager
+    def lock(self) -> Iterator[None]:
+        """The system releases it if the process is killed."""
+        self.state_folder.mkdir(mode=0o700, exist_ok=True)
+        try:
+            with FileLock(self.state_folder / "grading.lock", timeout=0):
+                yield
+        except Timeout:
+            raise UserError("Another grader is at work on this course. Try when it ends.") from None

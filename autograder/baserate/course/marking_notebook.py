@@ -1,0 +1,45 @@
+"""The notebook that Formgrader shows: the graded cells alone, with the student's work as text.
+
+It is built from the released notebook, so no damage to a submitted one can reach it.
+"""
+
+import html
+import json
+from typing import Any
+
+from baserate.course.records import Record
+from baserate.course.release import task_cell
+from baserate.course.written import Cell, grade_id, is_answer_cell, text_of
+from baserate.pages.html import task_panel
+from baserate.pages.standing import Item
+from baserate.results import STATUS_WORDS
+
+
+def marking_notebook(released: dict[str, Any], record: Record, points: dict[str, float]) -> str:
+    results = {task_cell(task.exercise, task.task): task for task in record.result.tasks}
+    cells = [_as_text("\n".join(record.result.notes), "notes")] if record.result.notes else []
+    for position, cell in enumerate(released["cells"]):
+        if (name := grade_id(cell)) is None:
+            continue
+        marks = cell["metadata"]["nbgrader"] | ({"points": points[name]} if name in points else {})
+        shown = cell | {"metadata": {"nbgrader": marks}}
+        if result := results.get(name):
+            item = Item(name, "", result.points, result.max_points, record.work[name] or "", result)
+            data = {"text/html": task_panel(item), "text/plain": result.explanation}
+            shown["source"] = f"# {result.task}: {STATUS_WORDS[result.status]}"
+            shown["outputs"] = [{"output_type": "display_data", "metadata": {}, "data": data}]
+        elif is_answer_cell(cell):
+            question = released["cells"][position - 1]
+            cells += [question] if grade_id(question) is None and text_of(question) else []
+            shown = _as_text(record.work[name] or "No answer.", cell.get("id", name))
+            shown["metadata"] = {"nbgrader": marks | {"cell_type": "markdown"}}
+        cells.append(shown)
+    return json.dumps(released | {"cells": cells})
+
+
+def _as_text(text: str, cell_id: str) -> Cell:
+    """One line of HTML, so that nothing in `text` is read as Markdown, TeX or a script."""
+    escaped = html.escape(text).replace("$", "&#36;").replace("\r", "").replace("\n", "&#10;")
+    style = "white-space:pre-wrap;word-break:normal;font:inherit;border:0;background:none"
+    source = f'<pre style="{style}">{escaped}</pre>'
+    return {"cell_type": "markdown", "id": cell_id, "metadata": {}, "source": source}

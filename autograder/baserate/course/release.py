@@ -1,0 +1,107 @@
+"""What students are given for an assignment. Nothing here reads the solutions folder's files."""
+
+import logging
+from collections.abc import Iterator
+
+from nbformat import NotebookNode
+from nbgrader.api import Gradebook
+from nbgrader.converters import GenerateAssignment, NbGraderException
+from nbgrader.coursedir import CourseDirectory
+
+from baserate.catalog import Exercise, read_exercise
+from baserate.course.folders import Course
+from baserate.errors import UserError
+from baserate.generated import read_generated
+from baserate.learner.notebook import checked_task, is_written_answer, notebook_text, read_lesson
+from baserate.learner.starter import check_files
+from baserate.learner.workspace import ASSIGNMENT_CHECKS, PYTEST_INI
+
+_README = """\
+# {name}
+
+1. Read the lesson in `{name}.ipynb`, and answer its written question there.
+2. Write your code in {modules}. Code in the notebook is not graded.
+3. Run `pytest` in this folder for feedback, and `baserate hint` when you are stuck.
+4. Hand in through JupyterLab's Assignment List, or run `baserate pack` and upload the zip.
+
+On your own computer, install the kit first. It needs Python 3.11 or later:
+
+    python -m venv ../baserate-env
+    source ../baserate-env/bin/activate      # Windows: ..\\baserate-env\\Scripts\\activate
+    pip install "{kit}[lab]"
+    jupyter lab {name}.ipynb
+"""
+
+
+def task_cell(exercise: str, task: str) -> str:
+    return f"{exercise}-{task}"
+
+
+def cell_points(exercises: list[Exercise]) -> dict[str, float]:
+    """The points of each cell that the kit adds to a notebook, by its grade id."""
+    points = {task_cell(e.name, task.name): task.points for e in exercises for task in e.tasks}
+    written = {f"{e.name}-written-answer": e.manifest.written_points for e in exercises}
+    return points | {cell: value for cell, value in written.items() if value}
+
+
+def source_files(course: Course, name: str) -> dict[str, bytes]:
+    exercises = course.exercises(name)
+    cells = [cell for exercise in exercises for cell in _graded_lesson(exercise)]
+    modules = ", ".join(f"`{exercise.module_file}`" for exercise in exercises)
+    texts = {
+        f"{name}.ipynb": notebook_text(cells),
+        "pytest.ini": PYTEST_INI.format(checks=ASSIGNMENT_CHECKS),
+        "README.md": _README.format(name=name, modules=modules, kit="../baserate-kit"),
+        **{exercise.module_file: read_generated(exercise).stub for exercise in exercises},
+    }
+    return {file: text.encode() for file, text in texts.items()} | {
+        f"{ASSIGNMENT_CHECKS}/{exercise.folder.name}/{file}": content
+        for exercise in exercises
+        for file, content in check_files(exercise).items()
+    }
+
+
+def _graded_lesson(exercise: Exercise) -> Iterator[NotebookNode]:
+    points = cell_points([exercise])
+    for cell in read_lesson(read_exercise(exercise.folder)):
+        task = checked_task(cell)
+        grade_id = task_cell(*task) if task else cell.id
+        if grade_id in points:
+            cell.metadata["nbgrader"] = {
+                "grade": True,
+                "grade_id": grade_id,
+                "locked": not is_written_answer(cell),
+                "points": points[grade_id],
+                "schema_version": 3,
+                "solution": is_written_answer(cell),
+                "task": False,
+            }
+        yield cell
+
+
+def store_terms(course: Course, name: str, gradebook: Gradebook) -> None:
+    """Copy the due date and points from baserate.toml into the gradebook."""
+    due = course.settings.assignment(name).due_in_utc()
+    assignment = gradebook.update_or_create_assignment(name, **({"duedate": due} if due else {}))
+    points = cell_points(course.exercises(name))
+    for notebook in assignment.notebooks:
+        for cell in notebook.grade_cells:
+            if notebook.name == name and cell.name in points:
+                cell.max_score = points[cell.name]
+    gradebook.db.commit()
+
+
+def ensure_generated(course: Course, name: str) -> None:
+    """Run nbgrader's generate_assignment, unless the instructor has."""
+    course.settings.assignment(name)
+    if course.notebook("release", name).exists():
+        return
+    if not course.notebook("source", name).exists():
+        raise UserError(f"{name} has no source yet. Run `baserate course init {course.folder}`.")
+    directories = CourseDirectory(config=course.config, assignment_id=name)
+    quiet = logging.getLogger("baserate.generate")
+    quiet.setLevel(logging.ERROR)
+    try:
+        GenerateAssignment(directories, config=course.config, log=quiet, force=True).start()
+    except NbGraderException as error:
+        raise UserError(f"nbgrader could not generate {name}: {error}") from None

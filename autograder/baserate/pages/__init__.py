@@ -1,0 +1,1 @@
+"""What people read: terminal tables, feedback pages and the class report."""
