@@ -34,7 +34,7 @@ def labellings(rng):
     for style, (n_classes, n_splits) in enumerate(shapes):
         # Between them the classes leave nothing, one row and all but one row over.
         left = np.resize([n_splits - 1, 1, 0], n_classes)
-        sizes = rng.integers(1, 5, n_classes) * n_splits + left
+        sizes = rng.integers(2, 6, n_classes) * n_splits + left
         sizes[rng.integers(n_classes)] += n_splits * rng.integers(4, 60)
         yield labelled(rng, rng.permutation(sizes), style), n_splits
 
