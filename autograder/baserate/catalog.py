@@ -37,7 +37,7 @@ class Manifest(Struct, frozen=True, forbid_unknown_fields=True):
 
 @dataclass(frozen=True)
 class Exercise:
-    """A folder such as `03_pr_auc`: number "03", name "pr_auc"."""
+    """A folder such as `03_pr_auc`, whose module is `pr_auc`."""
 
     folder: Path
     number: str

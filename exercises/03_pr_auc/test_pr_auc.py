@@ -21,14 +21,16 @@ def test_curve(answer):
     expect(curve([1, 0], [0.5, 0.5]), ([0.5], [1], [0.5]))
     expect(curve([1, 0, 1], [0.2, 0.6, 0.9]), ([1, 0.5, 2 / 3], [0.5, 0.5, 1], [0.9, 0.6, 0.2]))
     expect(
-        curve([False, True, False, True, False], [7.0, -2.0, -2.0, 3.0, -5.0]),
-        ([0, 0.5, 0.5, 0.4], [0, 0.5, 1, 1], [7, 3, -2, -5]),
+        curve([False, True, False, True], [7.0, -2.0, -5.0, 3.0]),
+        ([0, 0.5, 2 / 3, 0.5], [0, 0.5, 1, 1], [7, 3, -2, -5]),
     )
 
 
 @check("precision_recall_curve")
 def test_curve_with_close_scores(answer):
-    """Scores that differ, however slightly, are different thresholds."""
+    """Equal scores are one threshold; scores that differ, however slightly, are not."""
+    precision = answer.precision_recall_curve([0, 1, 0, 1, 0], [7, -2, -2, 3, -5])[0]
+    expect(precision, [0, 0.5, 0.5, 0.4], "precision")
     precision = answer.precision_recall_curve([0, 1, 0], [1e-12, 3e-12, 2e-12])[0]
     expect(precision, [1, 0.5, 1 / 3], "precision")
 

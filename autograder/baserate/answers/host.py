@@ -98,7 +98,7 @@ class LocalHost:
         for error_type, its_kind in _KINDS:
             if isinstance(error, error_type):
                 kind = its_kind
-        if kind == "todo":
+        if kind in ("todo", "too_large"):
             return Trouble(kind)
         bases = tuple(base.__name__ for base in type(error).__mro__)
         return Trouble(kind, self._describe(error), bases)

@@ -28,6 +28,9 @@ class Handle:
     number: int
     type_name: str
 
+    def __repr__(self) -> str:
+        return f"<{self.type_name} object>"
+
 
 @dataclass(frozen=True)
 class Table:

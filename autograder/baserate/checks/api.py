@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from baserate.answers.host import Trouble
 from baserate.checks.compare import is_sequence, same
 from baserate.checks.display import show
-from baserate.checks.trail import Comparison, Wrong, current
+from baserate.checks.trail import Comparison, DidNotRaise, Wrong, current
 
 # Only a check's first, smaller input is needed when the answer handles it this quickly.
 _PLAINLY_FAST_SECONDS = 0.08
@@ -60,7 +60,7 @@ def raises(error: type[Exception], *, mistake: str | None = None) -> Iterator[No
         if trouble.kind != "raised" or error.__name__ not in trouble.errors:
             raise
     else:
-        raise Wrong(f"expected it to raise {error.__name__}", mistake)
+        raise DidNotRaise(f"expected it to raise {error.__name__}", mistake)
 
 
 @contextmanager

@@ -16,7 +16,8 @@ def show(value: Any, items: int = _SHOWN_ITEMS) -> str:
         text = f"{value:.7g}"
         return f"{text}.0" if text.lstrip("-").isdigit() else text
     if type(value).__name__ == "Generator":
-        return "rng"
+        seed = value.bit_generator.seed_seq.entropy
+        return f"default_rng({seed})" if isinstance(seed, int) and seed < 10**6 else "rng"
     if isinstance(value, Table):
         return f"a DataFrame with rows {show(value.index)} and columns {show(value.columns)}"
     if isinstance(value, dict):

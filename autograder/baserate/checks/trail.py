@@ -45,6 +45,10 @@ class Wrong(AssertionError):
         self.mistake = mistake
 
 
+class DidNotRaise(Wrong):
+    pass
+
+
 @dataclass
 class Trail:
     host: Callable[[], Host]
@@ -98,4 +102,4 @@ class Proxy:
         return isinstance(other, Proxy) and self._handle == other._handle
 
     def __repr__(self) -> str:
-        return f"<{self._handle.type_name} object>"
+        return repr(self._handle)

@@ -11,7 +11,7 @@ from baserate.catalog import Exercise
 from baserate.checks.compare import same
 from baserate.checks.display import show
 from baserate.checks.patterns import GENERAL, general_diagnosis
-from baserate.checks.trail import Comparison, Trail
+from baserate.checks.trail import Comparison, DidNotRaise, Trail
 from baserate.generated import read_generated
 from baserate.results import Status
 
@@ -81,7 +81,8 @@ def reach_verdict(check: Check, trail: Trail, error: Exception | None) -> Verdic
         complaint = complaint or f"expected: {check.behaviour}"
         verdict = Verdict("failed", WRONG_RESULT)
         verdict.counterexample = f"{call}\nreturned {show(call.result)}\n{complaint}"
-        if call.result is None and call.args is not None and mistake != "changed_arguments":
+        explained = isinstance(error, DidNotRaise) or mistake == "changed_arguments"
+        if call.result is None and call.args is not None and not explained:
             mistake = "returns_none"
     if mistake and trail.thorough:
         verdict.mistake, verdict.diagnosis = mistake, _message(check, mistake)

@@ -53,11 +53,11 @@ class Course:
         return solutions.resolve()
 
     @cached_property
-    def _available(self) -> list[Exercise]:
+    def available(self) -> list[Exercise]:
         return exercises_for(self.solutions)
 
     def exercises(self, assignment: str) -> list[Exercise]:
-        return self.settings.assignment(assignment).weighted(self._available)
+        return self.settings.assignment(assignment).weighted(self.available)
 
     def suite(self, assignment: str) -> Suite:
         if not self.settings.unconfined:

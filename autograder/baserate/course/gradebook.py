@@ -25,7 +25,10 @@ class Ledger:
         # Every cell with points, in this notebook and any that the instructor added.
         self.cells = {c.id: c for each in notebooks for c in each.grade_cells + each.task_cells}
         self._own = {c.id: c.name for c in self.cells.values() if c.notebook is self._notebook}
-        if not cell_points(course.exercises(name)).keys() <= set(self._own.values()):
+        self.points = cell_points(course.exercises(name))
+        missing = {cell for cell, value in self.points.items() if value} - set(self._own.values())
+        dropped = {cell.partition("-")[0] for cell in self._own.values() if cell not in self.points}
+        if missing or dropped & {exercise.name for exercise in course.available}:
             raise UserError(
                 f"The gradebook's {name} does not match baserate.toml. Run `baserate course init`, "
                 f"then `nbgrader generate_assignment {name} --force`."

@@ -7,7 +7,7 @@ from baserate.course.folders import Course
 from baserate.course.gradebook import Ledger
 from baserate.course.marking_notebook import marking_notebook
 from baserate.course.records import EXCHANGE_FILES, Record, Records, Work
-from baserate.course.release import cell_points, ensure_generated, task_cell
+from baserate.course.release import ensure_generated, task_cell
 from baserate.course.written import AnswerFinder
 from baserate.grading.batch import grade_each
 from baserate.grading.excerpts import Excerpts
@@ -77,6 +77,7 @@ class Grader:
         answers = self._answers.find(work.notebooks, result.notes)
         record.work = self._code_by_task(work.submission) | answers
         scores: dict[str, float | None] = {name: 0 for name, text in answers.items() if text == ""}
+        scores |= {name: 0 for name, points in self._ledger.points.items() if not points}
         scores |= {task_cell(task.exercise, task.task): task.points for task in result.tasks}
         before = previous.work if previous else record.work
         changed = {name for name, text in record.work.items() if before.get(name) != text}
@@ -86,8 +87,7 @@ class Grader:
             (notebook.parent / name).unlink(missing_ok=True)
         for name, content in work.exchange_files.items():
             write_whole(notebook.parent / name, content)
-        points = cell_points(self._suite.exercises)
-        write_whole(notebook, marking_notebook(self._released, record, points))
+        write_whole(notebook, marking_notebook(self._released, record, self._ledger.points))
         self._records.put(student, record)
 
     def _code_by_task(self, submission: Submission) -> dict[str, str | None]:

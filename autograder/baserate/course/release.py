@@ -12,7 +12,13 @@ from baserate.catalog import Exercise, read_exercise
 from baserate.course.folders import Course
 from baserate.errors import UserError
 from baserate.generated import read_generated
-from baserate.learner.notebook import checked_task, is_written_answer, notebook_text, read_lesson
+from baserate.learner.notebook import (
+    checked_task,
+    is_written_answer,
+    notebook_text,
+    read_lesson,
+    written_cell,
+)
 from baserate.learner.starter import check_files
 from baserate.learner.workspace import ASSIGNMENT_CHECKS, PYTEST_INI
 
@@ -40,8 +46,7 @@ def task_cell(exercise: str, task: str) -> str:
 def cell_points(exercises: list[Exercise]) -> dict[str, float]:
     """The points of each cell that the kit adds to a notebook, by its grade id."""
     points = {task_cell(e.name, task.name): task.points for e in exercises for task in e.tasks}
-    written = {f"{e.name}-written-answer": e.manifest.written_points for e in exercises}
-    return points | {cell: value for cell, value in written.items() if value}
+    return points | {written_cell(e): e.manifest.written_points for e in exercises}
 
 
 def source_files(course: Course, name: str) -> dict[str, bytes]:
@@ -66,7 +71,7 @@ def _graded_lesson(exercise: Exercise) -> Iterator[NotebookNode]:
     for cell in read_lesson(read_exercise(exercise.folder)):
         task = checked_task(cell)
         grade_id = task_cell(*task) if task else cell.id
-        if grade_id in points:
+        if task or points.get(grade_id):
             cell.metadata["nbgrader"] = {
                 "grade": True,
                 "grade_id": grade_id,

@@ -13,7 +13,7 @@ from baserate.course.release import ensure_generated, task_cell
 from baserate.course.written import grade_id, text_of
 from baserate.lms.roster import Person
 from baserate.pages.standing import Item, Standing
-from baserate.results import total
+from baserate.results import TaskResult, total
 
 
 def read_people(gradebook: api.Gradebook) -> dict[str, Person]:
@@ -32,11 +32,16 @@ def read_standings(course: Course, name: str) -> list[Standing]:
         return [reader.standing(people[student]) for student in sorted(people)]
 
 
+def _cell(task: TaskResult) -> str:
+    return task_cell(task.exercise, task.task)
+
+
 class _Reader:
     def __init__(self, course: Course, name: str, gradebook: api.Gradebook) -> None:
         ledger, grade = Ledger(course, name, gradebook), api.Grade
         self.submitters = set(course.submitters(name))
         self._records, self._cells = Records(course, name), ledger.cells
+        self._points = ledger.points
         self._penalties = ledger.settle_late_penalties()
         self._grades = ledger.rows(
             grade, grade.score, grade.auto_score, grade.manual_score, grade.needs_manual_grade
@@ -63,6 +68,8 @@ class _Reader:
                 return standing
         elif record is None or record.work_digest != self._records.read_work(person.id).digest():
             return standing
+        if any(task.max_points != self._points.get(_cell(task)) for task in record.result.tasks):
+            return standing  # The points have changed since it was graded.
         standing.notes = [*record.result.notes]
         if record.result.state != "graded":
             standing.state = record.result.state
@@ -73,7 +80,7 @@ class _Reader:
 
     def _add_items(self, standing: Standing, record: Record) -> None:
         student = standing.person.id
-        results = {task_cell(task.exercise, task.task): task for task in record.result.tasks}
+        results = {_cell(task): task for task in record.result.tasks}
         comments = {self._cell_names[r.cell_id]: r.manual_comment for r in self._comments[student]}
         for row in sorted(self._grades[student], key=self._position):
             cell, by_hand = self._cells[row.cell_id], row.manual_score is not None

@@ -4,6 +4,8 @@ The hidden suite decides the points. What a student is told comes from the visib
 a worker that has seen no hidden input, or from a hidden check's docstring.
 """
 
+import re
+
 import pytest
 
 from baserate.answers.host import Host
@@ -168,16 +170,24 @@ class Judge(CheckRunner):
         self._host = None
 
     def _launcher(self, exercise: Exercise) -> Launcher:
-        """Each library loaded makes every fork slower, so load only those that are mentioned."""
+        """Each library loaded makes every fork slower, so load only those that are imported."""
         allowed = exercise.manifest.allowed_imports
         code = [source.code for source in self._program.sources.values()]
         code.append(self._reference.files[exercise.module_file])
-        preload = tuple(name for name in allowed if any(name.encode() in text for text in code))
+        preload = tuple(name for name in allowed if any(_imports(text, name) for text in code))
         if (allowed, preload) not in self._launchers:
             secrets = [str(path) for path in (self.suite.solutions, *self.suite.private)]
             launcher = Launcher(allowed, preload, self.suite.confined, secrets)
             self._launchers[allowed, preload] = launcher
         return self._launchers[allowed, preload]
+
+
+def _imports(code: bytes, library: str) -> bool:
+    """Whether `code` may import `library`, by a statement or by its quoted name."""
+    name = library.encode()
+    return name in code and bool(
+        re.search(rb"""(?:(?:import|from)\s|[,"'])[\s\\]*%b\b""" % name, code)
+    )
 
 
 def _in_full(check: Check, verdict: Verdict) -> Failure:

@@ -22,6 +22,10 @@ def checked_task(cell: NotebookNode) -> tuple[str, str] | None:
     return (found[1], found[2]) if found and cell.cell_type == "code" else None
 
 
+def written_cell(exercise: Exercise) -> str:
+    return f"{exercise.name}-written-answer"
+
+
 def is_written_answer(cell: NotebookNode) -> bool:
     return WRITTEN_TAG in cell.metadata.get("tags", [])
 
@@ -42,7 +46,9 @@ def read_lesson(exercise: Exercise) -> list[NotebookNode]:
             "or none if written_points is 0."
         )
     for position, cell in enumerate(cells):
-        cell.id = f"{exercise.name}-{'written-answer' if is_written_answer(cell) else position}"
+        cell.id = (
+            written_cell(exercise) if is_written_answer(cell) else f"{exercise.name}-{position}"
+        )
     return cells
 
 

@@ -14,9 +14,8 @@ from baserate.learner.workspace import Workspace
 
 
 class Practice(CheckRunner):
-    def __init__(self, workspace: Workspace) -> None:
-        # `pytest --hidden` is for study, so it needs no secret.
-        super().__init__(workspace.exercises, secret="practice")
+    def __init__(self, workspace: Workspace, secret: str = "practice") -> None:
+        super().__init__(workspace.exercises, secret)
         self.workspace = workspace
         self.scores: dict[tuple[str, str], Score] = {}
         self._hosts: dict[str, Host] = {}

@@ -1,6 +1,6 @@
 """Tables for the terminal."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from baserate.pages.standing import Standing
@@ -17,7 +17,7 @@ def results_table(results: Sequence[SubmissionResult], exercises: Sequence[str])
         troubles = Counter(t.status for t in result.tasks if t.status not in ("passed", "failed"))
         remark = ", ".join(f"{count} {status}" for status, count in troubles.items())
         rows.append([result.student, *cells, remark if cells[-1] else STATE_WORDS[result.state]])
-    notes = [f"{result.student}: {note}" for result in results for note in result.notes]
+    notes = [(result.student, note) for result in results for note in result.notes]
     return _report(rows, notes, [STATE_WORDS[result.state] for result in results])
 
 
@@ -27,7 +27,7 @@ def standings_table(standings: Sequence[Standing]) -> str:
         points = f"{each.points_so_far:g} / {each.max_points:g}" if each.items else ""
         late = f"-{each.late_penalty:g}" if each.late_penalty else ""
         rows.append([each.person.id, points, late, each.status])
-    notes = [f"{each.person.id}: {note}" for each in standings for note in each.notes]
+    notes = [(each.person.id, note) for each in standings for note in each.notes]
     return _report(rows, notes, [each.status for each in standings])
 
 
@@ -36,7 +36,7 @@ def printable(text: str) -> str:
     return "".join(character if character.isprintable() else "?" for character in text)
 
 
-def _report(rows: list[list[str]], notes: list[str], states: list[str]) -> str:
+def _report(rows: list[list[str]], notes: list[tuple[str, str]], states: list[str]) -> str:
     rows = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [
@@ -44,5 +44,9 @@ def _report(rows: list[list[str]], notes: list[str], states: list[str]) -> str:
         for row in rows
     ]
     summary = ", ".join(f"{count} {state}" for state, count in Counter(states).most_common())
-    blocks = [map(str.rstrip, lines), map(printable, notes), [summary or "No students yet"]]
+    students_by_note = defaultdict(list)
+    for student, note in notes:
+        students_by_note[note].append(student)
+    remarks = [f"{', '.join(students)}: {note}" for note, students in students_by_note.items()]
+    blocks = [map(str.rstrip, lines), map(printable, remarks), [summary or "No students yet"]]
     return "\n\n".join(filter(None, map("\n".join, blocks)))

@@ -4,11 +4,11 @@ import ctypes
 import errno
 import fcntl
 import os
+import re
 import resource
 import signal
 import site
 import sys
-import sysconfig
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -98,11 +98,11 @@ def die_with_parent() -> None:
 def _readable(secrets: Sequence[Path]) -> Iterator[Path]:
     installs = {Path(folder).resolve() for folder in site.getsitepackages([sys.base_prefix])}
     installs |= {Path(entry).resolve() for entry in sys.path if entry.endswith("-packages")}
-    python = {Path(os.__file__).parent, Path(sysconfig.get_config_var("DESTSHARED") or os.devnull)}
+    python = {Path(os.__file__).parent, *(Path(p) for p in sys.path if p.endswith("lib-dynload"))}
     shared_libraries = {
         Path(line.split(maxsplit=5)[-1]).parent
         for line in Path("/proc/self/maps").read_text().splitlines()
-        if ".so" in line
+        if re.search(r"\.so[.\d]*$", line)
     }
     packages = set()
     for name, module in list(sys.modules.items()):
@@ -116,7 +116,7 @@ def _readable(secrets: Sequence[Path]) -> Iterator[Path]:
 
 def _without(path: Path, closed: set[Path]) -> Iterator[Path]:
     """`path`, or its parts if it holds something closed: Landlock can only allow whole trees."""
-    if path in closed or not path.exists():
+    if path in closed or not os.path.exists(path):
         return
     if not any(each.is_relative_to(path) for each in closed):
         yield path

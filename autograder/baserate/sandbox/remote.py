@@ -35,9 +35,10 @@ class RemoteHost:
         if worker := self._worker:
             self._worker = self._watchdog.watch = None
             kill(worker.process)
-            with suppress(OSError):
-                worker.requests.close()
-            worker.replies.close()
+            for stream in (worker.requests, worker.replies):
+                # RuntimeError: a signal handler may be closing a stream in the middle of a read.
+                with suppress(OSError, RuntimeError):
+                    stream.close()
 
     def _exchange(self, request: Program | Request) -> Reply:
         worker, watch = self._watch.worker, self._watch

@@ -1,0 +1,30 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+# Python is several times slower to start when it may not cache bytecode.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test benchmark mutation versions
+
+demo: $(VENV)/installed-teach
+	$(BIN)/baserate demo
+
+test: $(VENV)/installed-teach,dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/pytest tests -n 2 --dist loadfile -rs
+
+benchmark: $(VENV)/installed-teach
+	$(BIN)/python tools/benchmark
+
+mutation: $(VENV)/installed-mutation
+	$(BIN)/python tools/mutate.py
+
+versions: $(VENV)/installed-teach,dev
+	PATH="$(abspath $(BIN)):$$PATH" sh tools/test_versions.sh
+
+$(VENV)/installed-%: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	touch $@

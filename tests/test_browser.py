@@ -1,0 +1,200 @@
+"""An instructor's and a learner's week in JupyterLab, in a real browser.
+
+Set SCREENSHOTS to a folder to keep a picture of each page.
+"""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from support import HALF_RIGHT, gradebook, make_course, run, write
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+pytestmark = pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="needs Chromium")
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+ANSWER = "Prevalence fell. <script>document.title = 'hacked'</script>"
+expect.set_options(timeout=90_000)
+
+
+@contextmanager
+def jupyterlab(folder, browser):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    token, home = os.urandom(8).hex(), folder.parent / f"{folder.name}-lab"
+    options = [
+        *("--ip=127.0.0.1", f"--port={port}", "--no-browser", "--allow-root"),
+        f"--IdentityProvider.token={token}",
+        "--LabApp.news_url=None",
+        "--LabApp.extension_manager=readonly",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    ]
+    environment = os.environ | {
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
+        "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
+    }
+    no_news = "@jupyterlab/apputils-extension/notification.jupyterlab-settings"
+    write(home / "settings", {no_news: '{"fetchNews": "false"}'})
+    command = [sys.executable, "-m", "jupyterlab", *options]
+    with subprocess.Popen(command, cwd=folder, env=environment) as server:
+        try:
+            while not is_listening(port):
+                assert server.poll() is None
+                time.sleep(0.2)
+            page = browser.new_page(viewport={"width": 1500, "height": 1000})
+            page.set_default_timeout(90_000)
+            page.goto(f"http://127.0.0.1:{port}/lab?token={token}")
+            page.locator(".jp-Launcher").wait_for()
+            try:
+                yield page
+            finally:
+                look(page, f"last-{folder.name}")
+        finally:
+            server.terminate()
+
+
+def is_listening(port):
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
+
+
+def look(page, name):
+    if folder := os.environ.get("SCREENSHOTS"):
+        page.wait_for_timeout(700)
+        page.screenshot(path=f"{folder}/{name}.png")
+
+
+def menu(page, title, item):
+    page.locator(".lm-MenuBar-itemLabel", has_text=re.compile(f"^{title}$")).click()
+    page.locator(".lm-Menu-itemLabel", has_text=re.compile(f"^{item}$")).click()
+
+
+def tab(page, title):
+    page.locator("#jp-main-dock-panel .lm-TabBar-tabLabel").get_by_text(title, exact=True).click()
+
+
+def press(formgrader, column):
+    """Press one of Formgrader's buttons, and dismiss its report of success."""
+    formgrader.locator(f"td.{column} a").first.click()
+    dialog = formgrader.locator("#success-modal")
+    expect(dialog).to_contain_text("Success")
+    dialog.get_by_role("button", name="Close").last.click()
+    expect(formgrader.locator(".modal-backdrop")).to_have_count(0)
+
+
+def learner_works(page):
+    menu(page, "Nbgrader", "Assignment List")
+    page.get_by_role("button", name="Fetch", exact=True).click()
+    page.locator("#fetched_assignments_list").get_by_text("hw", exact=True).first.click()
+    page.locator("#fetched_assignments_list .list-group-item a", has_text="hw").last.click()
+    notebook = page.locator(".jp-NotebookPanel")
+    page.get_by_text("| Idle").wait_for()
+    menu(page, "Run", "Run All Cells")
+    expect(notebook.locator(".jp-OutputArea", has_text="is waiting for").last).to_be_attached()
+    look(page, "lesson-to-do")
+
+    page.locator(".jp-DirListing-itemText").get_by_text("hw", exact=True).dblclick()
+    page.locator(".jp-DirListing-itemText").get_by_text("pr_auc.py", exact=True).dblclick()
+    for code, verdict in [
+        (HALF_RIGHT.replace("np.mean(precision)", "np.sum(precision * gained)"), "passed"),
+        (HALF_RIGHT, "wrong"),
+    ]:
+        tab(page, "pr_auc.py")
+        page.locator(".jp-FileEditor .cm-content").click()
+        page.keyboard.press("Control+a")
+        page.keyboard.insert_text(code)
+        with page.expect_response(
+            lambda response: response.request.method == "PUT" and "pr_auc.py" in response.url
+        ):
+            page.keyboard.press("Control+s")
+        tab(page, "hw.ipynb")
+        menu(page, "Run", "Run All Cells")
+        expect(notebook.get_by_text(f"average_precision: {verdict}")).to_be_attached()
+        expect(notebook.locator(".jp-OutputArea img")).to_have_count(int(verdict == "passed"))
+    notebook.get_by_text("YOUR ANSWER HERE").last.dblclick()
+    page.keyboard.press("Control+a")
+    page.keyboard.insert_text(ANSWER)
+    with page.expect_response(
+        lambda response: response.request.method == "PUT" and "hw.ipynb" in response.url
+    ):
+        page.keyboard.press("Control+s")
+    notebook.get_by_text("average_precision: wrong").scroll_into_view_if_needed()
+    look(page, "lesson-wrong")
+
+    tab(page, "Assignments")
+    page.locator("#fetched_assignments_list").get_by_role("button", name="Validate").click()
+    expect(page.locator(".jp-Dialog")).to_contain_text("plain mean")
+    look(page, "validate")
+    page.locator(".jp-Dialog").get_by_role("button", name="OK").click()
+    page.get_by_role("button", name="Submit", exact=True).click()
+    page.get_by_role("button", name="Fetch Feedback").wait_for()
+
+
+def instructor_marks(page, formgrader):
+    press(formgrader, "collect")
+    formgrader.locator("td.num-submissions a").click()
+    press(formgrader, "autograde")
+    expect(formgrader.locator("td.status")).to_contain_text("needs manual grading")
+    look(page, "submissions")
+    formgrader.get_by_role("link", name="Manual Grading", exact=True).click()
+    formgrader.locator("td.name a", has_text="hw").click()
+    formgrader.get_by_text("Notebook ID").wait_for()
+    formgrader.locator("td.name a", has_text="hw").click()
+    formgrader.get_by_text("Submission #1").click()
+    task = formgrader.locator(".cell", has_text="average_precision: wrong")
+    expect(task).to_contain_text("plain mean")
+    expect(task).to_contain_text("np.mean(precision)")
+    expect(formgrader.get_by_text(ANSWER)).to_be_visible()
+    expect(formgrader.locator("input#pr_auc-average_precision")).to_have_attribute(
+        "placeholder", "0"
+    )
+    for field, text in [("", "1.5"), ("-comment", "Say what to compare.")]:
+        formgrader.locator(f"#pr_auc-written-answer{field}").fill(text)
+        with page.expect_response(
+            lambda response: response.request.method == "PUT" and "formgrader" in response.url
+        ):
+            formgrader.locator(f"#pr_auc-written-answer{field}").blur()
+    look(page, "marking")
+
+
+def test_a_week_in_jupyterlab(tmp_path):
+    course = make_course(tmp_path / "course")
+    home = shutil.copytree(course / "for_students", tmp_path / "home")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM or "chromium", args=QUIET)
+        with jupyterlab(course, browser) as teacher, jupyterlab(home, browser) as learner:
+            menu(teacher, "Nbgrader", "Formgrader")
+            formgrader = teacher.frame_locator("iframe")
+            press(formgrader, "assign")
+            press(formgrader, "release")
+            look(teacher, "assignments")
+            learner_works(learner)
+            instructor_marks(teacher, formgrader)
+            frame = teacher.frames[-1]
+            frame.goto(frame.url.split("/formgrader")[0] + "/formgrader/manage_assignments")
+            press(formgrader, "generate-feedback")
+            press(formgrader, "release-feedback")
+
+            learner.get_by_role("button", name="Fetch Feedback").click()
+            learner.get_by_text("(view feedback)").click()
+            learner.locator(".jp-DirListing-itemText").get_by_text("hw.html").dblclick()
+            feedback = learner.frame_locator(".jp-HTMLViewer iframe").locator("body")
+            for text in ("6.5 / 12", "plain mean", ANSWER, "Say what to compare."):
+                expect(feedback).to_contain_text(text)
+            look(learner, "feedback")
+
+        run("baserate", "course", "report", "hw", cwd=course)
+        report = browser.new_page()
+        report.goto((course / "out/hw-report.html").as_uri())
+        expect(report.locator(".card")).to_contain_text("plain mean")
+    with gradebook(course) as book:
+        assert [submission.score for submission in book.assignment_submissions("hw")] == [6.5]

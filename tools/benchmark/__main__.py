@@ -1,0 +1,38 @@
+"""Time the kit against stock nbgrader and an empty pytest run. Every figure is a ratio from one run.
+
+python tools/benchmark [learner] [class] [scale] [chores]
+"""
+
+import os
+import platform
+import sys
+import tempfile
+from pathlib import Path
+
+import classes
+import learners
+
+from baserate.grading.pool import default_jobs
+
+PARTS = {
+    "learner": learners.feedback,
+    "class": classes.against_stock,
+    "scale": classes.growth,
+    "chores": classes.chores,
+}
+
+
+def main() -> None:
+    if unknown := set(sys.argv[1:]) - PARTS.keys():
+        sys.exit(f"No such part: {', '.join(unknown)}. Choose from: {', '.join(PARTS)}.")
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    print(f"{default_jobs()} cores, {platform.machine()}, Python {platform.python_version()}\n")
+    print("| What | Measured | Against | Ratio | Target |\n|---|---|---|---|---|", flush=True)
+    for name in sys.argv[1:] or PARTS:
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ["XDG_CACHE_HOME"] = os.environ["XDG_STATE_HOME"] = folder
+            for row in PARTS[name](Path(folder)):
+                print(row, flush=True)
+
+
+main()

@@ -1,0 +1,45 @@
+"""The baseline: a stock nbgrader course whose one notebook runs the same hidden suites."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import nbformat
+from timing import seconds
+
+from baserate.catalog import Exercise
+from baserate.learner.notebook import notebook_text
+from baserate.storage import write_whole
+
+# At its best: the hidden suites only, in the kernel, with no diagnoses, lesson or sandbox.
+_RUN_CHECKS = """\
+from pathlib import Path
+from baserate.catalog import exercises_for, select
+from baserate.learner.practice import Practice
+from baserate.learner.workspace import Workspace
+
+class Here(Workspace):
+    def answer_file(self, exercise):
+        return self.root / exercise.module_file
+
+solutions = Path({solutions!r})
+exercises = select(exercises_for(solutions), {names!r})
+checks = Practice(Here(Path.cwd(), exercises), {secret!r})
+checks.run_alone([exercise.hidden_checks(solutions) for exercise in exercises], capture=True)
+"""
+
+
+def make_stock_course(
+    course: Path, exercises: Sequence[Exercise], solutions: Path, secret: str
+) -> None:
+    names = [exercise.name for exercise in exercises]
+    code = _RUN_CHECKS.format(solutions=str(solutions), names=names, secret=secret)
+    cells = [nbformat.v4.new_code_cell(code)]
+    for exercise in exercises:
+        for task in exercise.tasks:
+            marks = {"grade_id": f"{exercise.name}-{task.name}", "points": task.points}
+            flags = {"grade": True, "locked": True, "solution": False, "schema_version": 3}
+            points = f"float(checks.scores[{exercise.name!r}, {task.name!r}].result().points)"
+            cells.append(nbformat.v4.new_code_cell(points, metadata={"nbgrader": marks | flags}))
+    write_whole(course / "source/hw/hw.ipynb", notebook_text(cells))
+    write_whole(course / "nbgrader_config.py", "c.Execute.timeout = 300\n")
+    seconds("nbgrader generate_assignment hw", course)
