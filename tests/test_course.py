@@ -170,7 +170,7 @@ def test_late_policy(course):
         penalties = {s: book.find_submission("hw", s).late_submission_penalty for s in times}
     assert penalties == {"right": 0, "half": 2, "blank": 1}
     mark(course, "half", WRITTEN, 2)
-    assert float(exported(course)["half"]["score"]) == 12 * 0.8
+    assert float(exported(course)["half"]["score"]) == 9.6
 
 
 def test_init_again_keeps_edits_and_follows_the_settings(course):

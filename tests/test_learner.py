@@ -32,7 +32,7 @@ def check(work, code, *options, status=1, **run_options):
 def test_a_fresh_workspace_is_all_to_do(untouched):
     output = run("pytest", cwd=untouched)
     assert "0 / 120 points" in output
-    assert "Next: write confusion_counts in exercises/01_confusion_matrix/" in output
+    assert "Next: write accuracy in exercises/01_confusion_matrix/" in output
     assert "failed" not in output and len(output.splitlines()) < 30
 
 

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from baserate.answers.values import Table
-from baserate.checks import as_array, blame, check, expect, outputs, require
+from baserate.checks import Table, as_array, blame, check, expect, outputs, require
 
 MEASURES = ["accuracy", "precision", "recall", "roc_auc", "pr_auc"]
 

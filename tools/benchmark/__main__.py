@@ -1,4 +1,4 @@
-"""Time the kit against stock nbgrader and an empty pytest run. Every figure is a ratio from one run.
+"""Time the kit against stock nbgrader and an empty pytest run. Each figure is a ratio from one run.
 
 python tools/benchmark [learner] [class] [scale] [chores]
 """

@@ -99,11 +99,20 @@ def _run_nursery(control: socket.socket, secrets: list[Path], allowed: list[str]
             os.close(channel)
 
 
+def _warm_up_scikit_learn() -> None:
+    for part in ("ensemble", "linear_model", "model_selection", "naive_bayes", "pipeline"):
+        importlib.import_module(f"sklearn.{part}")
+    # Its first distance computation looks for thread pools in /proc, which a worker cannot read.
+    importlib.import_module("sklearn.metrics").pairwise_distances_argmin([[0.0]], [[0.0]])
+
+
 def main() -> None:
     settings = json.loads(sys.argv.pop())
     warnings.simplefilter("ignore")
     for name in [*_COMMON_MODULES, *settings["preload"]]:
         importlib.import_module(name)
+    if "sklearn" in settings["preload"]:
+        _warm_up_scikit_learn()
 
     # The answer's input is empty and its output goes nowhere.
     incoming, outgoing = os.dup(0), os.dup(1)
