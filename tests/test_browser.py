@@ -95,7 +95,7 @@ def learner_works(page):
     menu(page, "Nbgrader", "Assignment List")
     page.get_by_role("button", name="Fetch", exact=True).click()
     page.locator("#fetched_assignments_list").get_by_text("hw", exact=True).first.click()
-    page.locator("#fetched_assignments_list .list-group-item a", has_text="hw").last.click()
+    page.locator("#fetched_assignments_list").get_by_text("hw", exact=True).last.click()
     notebook = page.locator(".jp-NotebookPanel")
     page.get_by_text("| Idle").wait_for()
     menu(page, "Run", "Run All Cells")

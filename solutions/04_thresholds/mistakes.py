@@ -169,19 +169,13 @@ MISTAKES = [
         TARGET,
         "unreachable_target",
         {RAISE: "return float(thresholds[-1])"},
-        "No threshold reaches this target, yet one is returned. Raise ValueError; "
+        "No threshold reaches this target, yet the function returns. Raise ValueError; "
         "np.argmax will not warn you, as it gives 0 when nothing is True.",
     ),
     Mistake(TARGET, "unreachable_target", {RAISE: "return np.inf"}),
     Mistake(TARGET, "rounded", {LOWEST: "round(float(reaching.min()), 2)"}),
-    Mistake(
-        TARGET,
-        "returns_none",
-        {f"return {LOWEST}": "print(reaching.min())"},
-        "The function returns None. It should either return a threshold (printing one is not "
-        "enough) or, if none reaches the target, raise ValueError.",
-    ),
-    Mistake(TARGET, "returns_none", {RAISE: "return None"}),
+    Mistake(TARGET, "returns_none", {f"return {LOWEST}": "print(reaching.min())"}),
+    Mistake(TARGET, "unreachable_target", {RAISE: "return None"}),
     *in_either_task(CHEAPEST),
     Mistake(
         CHEAPEST,

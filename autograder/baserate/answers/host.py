@@ -133,8 +133,9 @@ _KINDS: tuple[tuple[type[BaseException], Kind], ...] = (
 
 def _differs(now: Any, before: Any) -> bool:
     if isinstance(before, np.ndarray):
-        same = np.array_equal(now, before) or repr(now.tolist()) == repr(before.tolist())  # NaN
-        return not same
+        if before.dtype.hasobject:
+            return repr(now.tolist()) != repr(before.tolist())
+        return (now.shape, now.tobytes()) != (before.shape, before.tobytes())
     if hasattr(before, "equals"):
         return not before.equals(now)
     return isinstance(before, dict) and repr(now) != repr(before)

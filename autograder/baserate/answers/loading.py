@@ -4,6 +4,7 @@ import __future__
 
 import ast
 import builtins
+import re
 import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -31,6 +32,24 @@ class Program:
     allowed_imports: tuple[str, ...]
     # Set after loading hung or crashed: leave out the top-level demo code that did it.
     definitions_only: bool = False
+
+
+def program_for(module: str, sources: Mapping[str, Source], allowed: tuple[str, ...]) -> Program:
+    """`module` with those of `sources` that it may import, directly or not."""
+    needed = {module: sources[module]} if module in sources else {}
+    unread = list(needed.values())
+    while unread:
+        for name in imported_names(unread.pop().code) & sources.keys() - needed.keys():
+            needed[name] = sources[name]
+            unread.append(sources[name])
+    return Program(module, needed, allowed)
+
+
+def imported_names(code: bytes) -> set[str]:
+    """Every word on a line that has "import" in it: more than is imported, never less."""
+    lines = code.replace(b"\r", b"").replace(b"\\\n", b" ").split(b"\n")
+    text = b" ".join(line for line in lines if b"import" in line).decode(errors="replace")
+    return set(re.findall(r"\w+", text))
 
 
 class Refused(ModuleNotFoundError):

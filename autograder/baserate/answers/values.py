@@ -51,19 +51,23 @@ def plain(value: Any, keep: Callable[[object], Handle], depth: int = 0) -> Any:
     """Numbers, text, arrays and containers of them. `keep` takes anything else."""
     if depth > MAX_DEPTH:
         raise TooLarge
+    if value is None or type(value) in (float, str):
+        return value
+    if isinstance(value, np.ndarray) and value.size > MAX_ITEMS:
+        raise TooLarge
+    if isinstance(value, np.ndarray) and _is_simple(value):
+        return _plain_array(value)
 
     def nested(item: Any) -> Any:
         return plain(item, keep, depth + 1)
 
-    if value is None:
-        return None
     if isinstance(value, bool | np.bool_):
         return bool(value)
-    if isinstance(value, numbers.Integral):
+    if isinstance(value, int | np.integer):
         if int(value).bit_length() > 1000:
             raise TooLarge
         return int(value)
-    if isinstance(value, numbers.Real | Decimal):
+    if isinstance(value, float | numbers.Real | Decimal):
         return float(value)
     if isinstance(value, str):
         return str.__str__(value)
@@ -73,11 +77,9 @@ def plain(value: Any, keep: Callable[[object], Handle], depth: int = 0) -> Any:
         if value.ndim == 2:
             columns = [column for _, column in value.items()]
             return Table(nested(value.index), nested(value.columns), nested(columns))
-        value = value.to_numpy()
+        return nested(value.to_numpy())
     if isinstance(value, np.ndarray):
-        if value.size > MAX_ITEMS:
-            raise TooLarge
-        return _plain_array(value) if _is_simple(value) else nested(value.tolist())
+        return nested(value.tolist())
     if isinstance(value, list | tuple | range | deque | Iterator | MappingView):
         items = list(islice(iter(value), MAX_ITEMS + 1))  # type: ignore[arg-type]
         if len(items) > MAX_ITEMS:

@@ -95,10 +95,11 @@ def as_array(value: Any, what: str, ndim: int = 1) -> NDArray[Any]:
 def as_indices(value: Any, what: str, rows: int) -> NDArray[np.int64]:
     """A result as row numbers below `rows`, safe to index with."""
     array = as_array(value, what)
-    whole = array.size == 0 or array.dtype.kind == "i"
-    require(whole, f"expected {what} to be row numbers (integers), not {show(value)}")
-    require(((array >= 0) & (array < rows)).all(), f"expected {what} to lie in 0..{rows - 1}")
-    return array.astype(np.int64)
+    if array.size and array.dtype.kind != "i":
+        raise Wrong(f"expected {what} to be row numbers (integers), not {show(value)}")
+    if array.size and not 0 <= array.min() <= array.max() < rows:
+        raise Wrong(f"expected {what} to lie in 0..{rows - 1}")
+    return array.astype(np.int64, copy=False)
 
 
 def generated(build: Callable[["np.random.Generator"], Any]) -> Any:

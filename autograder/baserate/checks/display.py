@@ -7,6 +7,7 @@ import numpy as np
 from baserate.answers.values import Table
 
 _SHOWN_ITEMS = 24
+_DESCRIBED_ABOVE = 500
 
 
 def show(value: Any, items: int = _SHOWN_ITEMS) -> str:
@@ -23,6 +24,8 @@ def show(value: Any, items: int = _SHOWN_ITEMS) -> str:
     if isinstance(value, dict):
         pairs = [f"{show(key)}: {show(item, 8)}" for key, item in list(value.items())[:items]]
         return "{" + _joined(pairs, len(value)) + "}"
+    if isinstance(value, np.ndarray) and value.size > _DESCRIBED_ABOVE:
+        return f"<array of shape {value.shape}>"
     if isinstance(value, list | tuple | np.ndarray):
         shown = value if len(value) <= items else value[: max(3, items // 4)]
         text = _joined([show(item, max(4, items * 2 // 3)) for item in shown], len(value))

@@ -13,9 +13,11 @@ from baserate.checks.trail import Comparison
 GENERAL = {
     "returns_none": "The function returns None. Does every path end in `return`? "
     "Printing a value shows it, but does not hand it back.",
+    "fit_returns_none": "End fit with `return self`, so that Model().fit(X, y).predict(X) works.",
+    "error_returned": "The error is returned, not raised. Write `raise`, not `return`.",
     "changed_arguments": "The caller still needs that argument as it was. "
     "Work on a copy, and look for `+=`, `.sort()`, `shuffle` or an assignment to its items.",
-    "wrong_type": "The result is {got}, where {expected} is due.",
+    "wrong_type": "The result is {got}, where {expected} is due.{advice}",
     "wrong_shape": "The numbers are right but their shape is not: {got} instead of {expected}.",
     "nan": "The result holds NaN, which comes from 0/0, inf - inf or the mean of nothing. "
     "Find the first step where it appears.",
@@ -52,7 +54,11 @@ def _patterns(comparisons: Sequence[Comparison]) -> Iterator[tuple[str, dict[str
         if same(got.ravel(), expected.ravel()) or same(got.T, expected):
             yield "wrong_shape", shapes
     if _kind(first.got) != _kind(first.expected):
-        yield "wrong_type", {"got": _kind(first.got), "expected": _kind(first.expected)}
+        # By now a Series is an array, so it cannot be told from one.
+        maybe_series = isinstance(first.got, np.ndarray) and isinstance(first.expected, dict)
+        advice = " If it is a pandas Series, add .to_dict()." if maybe_series else ""
+        kinds = {"got": _kind(first.got), "expected": _kind(first.expected)}
+        yield "wrong_type", kinds | {"advice": advice}
 
     # A pattern is named only if it explains every result, and two different ones at that.
     outputs = {len(c.expected) if isinstance(c.expected, tuple) else 0 for c in comparisons}
@@ -77,7 +83,14 @@ def _numeric_patterns(
     if not np.isfinite([got, expected]).all():
         return
     off = ~np.isclose(got, expected, rtol=1e-6, atol=0)
-    if len(np.unique(expected[off & (expected != 0)])) < 2:
+    several = len(np.unique(expected[off & (expected != 0)])) > 1
+    digits = range(1 if several else 2, 9) if off.any() else []
+    if (
+        any(np.abs(got - expected.round(count)).max() < 1e-12 for count in digits)
+        and got[off].all()
+    ):
+        yield "rounded", {}
+    if not several:
         return
     largest = np.abs(expected).argmax()
     factor = float(got[largest] / expected[largest])
@@ -89,8 +102,6 @@ def _numeric_patterns(
         yield "percent", {}
     if factor != 0 and same(got, factor * expected):
         yield "constant_factor", {"factor": f"{factor:.6g}"}
-    if any(np.abs(got - expected.round(digits)).max() < 1e-12 for digits in range(1, 9)):
-        yield "rounded", {}
 
 
 def _flat(value: Any) -> NDArray[np.float64]:

@@ -83,7 +83,9 @@ def reach_verdict(check: Check, trail: Trail, error: Exception | None) -> Verdic
         verdict.counterexample = f"{call}\nreturned {show(call.result)}\n{complaint}"
         explained = isinstance(error, DidNotRaise) or mistake == "changed_arguments"
         if call.result is None and call.args is not None and not explained:
-            mistake = "returns_none"
+            mistake = "fit_returns_none" if call.name == "fit" else "returns_none"
+        if isinstance(error, DidNotRaise) and repr(call.result).endswith("Error object>"):
+            mistake = "error_returned"
     if mistake and trail.thorough:
         verdict.mistake, verdict.diagnosis = mistake, _message(check, mistake)
     return verdict

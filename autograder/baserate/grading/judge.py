@@ -4,12 +4,10 @@ The hidden suite decides the points. What a student is told comes from the visib
 a worker that has seen no hidden input, or from a hidden check's docstring.
 """
 
-import re
-
 import pytest
 
 from baserate.answers.host import Host
-from baserate.answers.loading import Program
+from baserate.answers.loading import Program, imported_names
 from baserate.catalog import Exercise, Task
 from baserate.checks.running import CHECK, VERDICT, CheckRunner, load_answer, rerun
 from baserate.checks.scoring import Score
@@ -113,7 +111,7 @@ class Judge(CheckRunner):
         first_check, first = score.failures[0]
         graded.hidden[result.task] = _in_full(first_check, first)
         lines = [
-            f"It {verdict.summary} in a hidden check. {check.behaviour}"
+            f'It {verdict.summary} in the hidden check "{check.behaviour}"'
             for check, verdict in score.failures
         ]
         # Running it again would pay for a hang twice.
@@ -174,20 +172,13 @@ class Judge(CheckRunner):
         allowed = exercise.manifest.allowed_imports
         code = [source.code for source in self._program.sources.values()]
         code.append(self._reference.files[exercise.module_file])
-        preload = tuple(name for name in allowed if any(_imports(text, name) for text in code))
+        imported = set().union(*map(imported_names, code))
+        preload = tuple(name for name in allowed if name in imported)
         if (allowed, preload) not in self._launchers:
             secrets = [str(path) for path in (self.suite.solutions, *self.suite.private)]
             launcher = Launcher(allowed, preload, self.suite.confined, secrets)
             self._launchers[allowed, preload] = launcher
         return self._launchers[allowed, preload]
-
-
-def _imports(code: bytes, library: str) -> bool:
-    """Whether `code` may import `library`, by a statement or by its quoted name."""
-    name = library.encode()
-    return name in code and bool(
-        re.search(rb"""(?:(?:import|from)\s|[,"'])[\s\\]*%b\b""" % name, code)
-    )
 
 
 def _in_full(check: Check, verdict: Verdict) -> Failure:

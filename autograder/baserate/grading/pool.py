@@ -13,6 +13,7 @@ from typing import Self
 
 from baserate.grading.job import Graded, Job
 from baserate.grading.suite import Suite
+from baserate.sandbox.launcher import PROCESS_SETTINGS
 
 
 def default_jobs() -> int:
@@ -50,12 +51,11 @@ class JudgeProcess:
 
 
 def _spawn() -> "subprocess.Popen[bytes]":
-    one_thread = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1")
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "baserate.grading.serve"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        env=os.environ | one_thread | {"PYTHONHASHSEED": "0"},
+        env=os.environ | PROCESS_SETTINGS,
         start_new_session=True,  # Ctrl-C reaches only the process that saves results.
     )
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from baserate.answers.loading import Program, Source
+from baserate.answers.loading import Program, Source, program_for
 from baserate.catalog import Exercise
 from baserate.generated import read_generated
 
@@ -40,7 +40,7 @@ class Submission:
         )
         paths = {Path(path).stem: path for path in nearest_last} | self.answers
         sources = {name: Source(path, self.files[path]) for name, path in paths.items()}
-        return Program(exercise.name, sources, exercise.manifest.allowed_imports)
+        return program_for(exercise.name, sources, exercise.manifest.allowed_imports)
 
     def digest(self) -> str:
         state = (sorted(self.files.items()), sorted(self.answers.items()), self.notes)

@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from baserate.answers.loading import Program
 from baserate.checks.running import rerun
 from baserate.learner.practice import Practice
 
@@ -13,6 +14,7 @@ _POLL_SECONDS = 0.01
 
 class Watcher(Practice):
     def pytest_runtestloop(self) -> bool:
+        self._checked: dict[str, Program] = {}
         seen: dict[Path, tuple[int, int]] = {}
         while not self.broken:
             # An editor that saves by renaming leaves a moment with no file.
@@ -20,15 +22,16 @@ class Watcher(Practice):
                 files = {path: path.stat() for path in self.workspace.python_files()}
                 now = {path: (stat.st_mtime_ns, stat.st_size) for path, stat in files.items()}
                 if now != seen:
-                    self._recheck({path.stem for path, _ in now.items() ^ seen.items()}, not seen)
+                    self._recheck({path.stem for path, _ in now.items() ^ seen.items() if seen})
                     seen = now
             time.sleep(_POLL_SECONDS)
         return True
 
-    def _recheck(self, changed: set[str], everything: bool) -> None:
-        affected = self._with_importers(changed)
+    def _recheck(self, changed: set[str]) -> None:
         for exercise in self.exercises:
-            if everything or exercise.name in affected:
+            program = self.workspace.program(exercise)
+            if program != self._checked.get(exercise.name):
+                self._checked[exercise.name] = program
                 self.forget(exercise.name)
                 for task in exercise.tasks:
                     for item in self.items.get((exercise.name, task.name), []):
@@ -36,21 +39,5 @@ class Watcher(Practice):
         screen = sys.__stdout__
         assert screen
         clear = "\x1b[H\x1b[2J" if screen.isatty() else ""
-        report = self.scoreboard().text(screen.isatty(), focus=set() if everything else changed)
+        report = self.scoreboard().text(screen.isatty(), focus=changed)
         print(f"{clear}{report}\n\nWatching for saves. Ctrl-C stops.\n", file=screen, flush=True)
-
-    def _with_importers(self, changed: set[str]) -> set[str]:
-        """The changed modules, and those that mention one of them, directly or not."""
-        code = {path.stem: path.read_bytes() for path in self.workspace.python_files()}
-        affected: set[str] = set()
-        while changed:
-            affected |= changed
-            changed = {
-                module
-                for module, text in code.items()
-                if any(f"{verb} {name}".encode() in text for name in changed for verb in _IMPORTS)
-            } - affected
-        return affected
-
-
-_IMPORTS = ("import", "from", ",")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from baserate.answers.loading import Program, Source
+from baserate.answers.loading import Program, Source, program_for
 from baserate.catalog import Exercise, read_exercises
 from baserate.errors import UserError
 
@@ -45,7 +45,7 @@ class Workspace:
         beside = self.answer_file(exercise).parent
         nearest_last = sorted(self.python_files(), key=lambda path: path.parent == beside)
         sources = {path.stem: Source(str(path), path.read_bytes()) for path in nearest_last}
-        return Program(exercise.name, sources, exercise.manifest.allowed_imports)
+        return program_for(exercise.name, sources, exercise.manifest.allowed_imports)
 
 
 def workspace_at(root: Path) -> Workspace:

@@ -17,6 +17,17 @@ from baserate.sandbox import wire
 from baserate.sandbox.scratch import wipe
 
 
+# For judges and workers alike.
+PROCESS_SETTINGS = {
+    "PYTHONHASHSEED": "0",
+    # Each core already has a submission to work on.
+    **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
+    # Freed memory is kept for the next array, because asking the system again costs page faults.
+    "MALLOC_MMAP_THRESHOLD_": str(2**25),
+    "MALLOC_TRIM_THRESHOLD_": str(2**26),
+}
+
+
 def why_not_confinable() -> str | None:
     if sys.platform != "linux":
         return "confinement needs Linux"
@@ -113,9 +124,8 @@ def _environment(scratch: Path) -> dict[str, str]:
     return {
         **needed,
         **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"], str(scratch)),
-        **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
         "JOBLIB_MULTIPROCESSING": "0",
-        "PYTHONHASHSEED": "0",
+        **PROCESS_SETTINGS,
         "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
         "PYTHONUTF8": "1",
     }

@@ -18,14 +18,14 @@ from typing import IO, Any, NoReturn
 
 import numpy as np
 
-from baserate.answers.host import LocalHost, Trouble
-from baserate.answers.loading import Program, Refused
+from baserate.answers.host import MODULE, LocalHost, Request, Trouble
+from baserate.answers.loading import Program, Refused, Source
 from baserate.answers.values import TooLarge
 from baserate.sandbox import wire
 
 # Imported once here, so that no fork has to. NumPy loads its two on first use.
 _COMMON_MODULES = (
-    "bisect", "copy", "fractions", "heapq", "statistics",
+    "bisect", "copy", "encodings.utf_8_sig", "fractions", "heapq", "statistics",
     "numpy.ma", "numpy.random", "numpy.typing",
 )  # fmt: skip
 
@@ -81,6 +81,7 @@ def _run_nursery(control: socket.socket, secrets: list[Path], allowed: list[str]
     memory = int(Path("/proc/self/statm").read_text().split()[0]) * os.sysconf("SC_PAGESIZE")
     confinement.die_with_parent()
     confinement.confine_nursery(Path.cwd(), secrets)
+    _rehearse()
     gc.freeze()  # A collection in a fork would otherwise copy every page that holds an object.
     worker = 0
     while channels := socket.recv_fds(control, 1, 2)[1]:
@@ -97,6 +98,21 @@ def _run_nursery(control: socket.socket, secrets: list[Path], allowed: list[str]
                 os._exit(1)
         for channel in channels:
             os.close(channel)
+
+
+def _rehearse() -> None:
+    """Python and NumPy fill caches on first use. Filled here, they are filled for every fork."""
+    code = b"""
+import numpy as np
+def rehearse(y):
+    rows = np.random.default_rng(0).permutation(np.argsort(y))
+    return [{"a": np.unique(y, return_counts=True)}, np.log(np.cumsum(y[rows]) / y.sum()), y.var()]
+"""
+    host = LocalHost()
+    request = Request(MODULE, "rehearse", pickle.dumps(((np.arange(1, 9),), {})))
+    for _ in range(20):
+        host.load(Program("rehearsal", {"rehearsal": Source("", code)}, ("numpy",)))
+        wire.encode(_answer(host, pickle.loads(pickle.dumps(request))))
 
 
 def _warm_up_scikit_learn() -> None:
