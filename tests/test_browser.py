@@ -16,13 +16,13 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from support import HALF_RIGHT, gradebook, make_course, run, write
+from support import HALF_RIGHT, gradebook, make_course, reference, run, write
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="needs Chromium")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 ANSWER = "Prevalence fell. <script>document.title = 'hacked'</script>"
-expect.set_options(timeout=90_000)
+expect.set_options(timeout=30_000)
 
 
 @contextmanager
@@ -51,7 +51,7 @@ def jupyterlab(folder, browser):
                 assert server.poll() is None
                 time.sleep(0.2)
             page = browser.new_page(viewport={"width": 1500, "height": 1000})
-            page.set_default_timeout(90_000)
+            page.set_default_timeout(30_000)
             page.goto(f"http://127.0.0.1:{port}/lab?token={token}")
             page.locator(".jp-Launcher").wait_for()
             try:
@@ -105,7 +105,7 @@ def learner_works(page):
     page.locator(".jp-DirListing-itemText").get_by_text("hw", exact=True).dblclick()
     page.locator(".jp-DirListing-itemText").get_by_text("pr_auc.py", exact=True).dblclick()
     for code, verdict in [
-        (HALF_RIGHT.replace("np.mean(precision)", "np.sum(precision * gained)"), "passed"),
+        (reference("pr_auc"), "passed"),
         (HALF_RIGHT, "wrong"),
     ]:
         tab(page, "pr_auc.py")
@@ -120,7 +120,9 @@ def learner_works(page):
         menu(page, "Run", "Run All Cells")
         expect(notebook.get_by_text(f"average_precision: {verdict}")).to_be_attached()
         expect(notebook.locator(".jp-OutputArea img")).to_have_count(int(verdict == "passed"))
-    notebook.get_by_text("YOUR ANSWER HERE").last.dblclick()
+    answer = notebook.locator(".jp-MarkdownCell").last
+    answer.locator(".jp-RenderedMarkdown").dblclick()
+    answer.locator(".cm-content").click()
     page.keyboard.press("Control+a")
     page.keyboard.insert_text(ANSWER)
     with page.expect_response(

@@ -12,6 +12,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Exit with 0 if all went well, 1 if something needs attention and 2 on bad input."""
     arguments = vars(build_parser().parse_args(argv))
     module, function = arguments.pop("run").split(":")
+    # jsonschema, which notebooks are read with, spends 2 s importing this for a format they lack.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:

@@ -10,7 +10,7 @@ from baserate.catalog import Exercise, exercises_for, find_solutions, select
 from baserate.course.settings import SETTINGS_FILE, STATE_FOLDER, read_settings
 from baserate.errors import UserError
 from baserate.grading.batch import ResultCache, grade_each
-from baserate.grading.submission import Submission, read_submission, relative_name
+from baserate.grading.submission import Submission, read_submission, readable_name
 from baserate.grading.suite import Suite, read_secret, require_confinement
 from baserate.lms.downloads import Download, Upload, is_download, unpack
 from baserate.pages.terminal import printable, results_table
@@ -60,7 +60,7 @@ def grade(
 def _subfolders(path: Path) -> Download:
     uploads, unmatched = [], []
     for entry in sorted(path.iterdir()):
-        name = relative_name(entry, path)
+        name = readable_name(entry.name)
         if name.startswith(".") or name in ("__MACOSX", "__pycache__"):
             continue
         if entry.is_dir():

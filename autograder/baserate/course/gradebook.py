@@ -7,6 +7,7 @@ from typing import Any
 
 from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
+from sqlalchemy import update
 
 from baserate.course.folders import Course
 from baserate.course.release import cell_points, store_terms
@@ -42,36 +43,53 @@ class Ledger:
         self,
         student: str,
         timestamp: datetime | None,
-        scores: Mapping[str, float | None],
+        scores: Mapping[str, float],
         changed: set[str],
     ) -> None:
         """Store a submission's scores in one transaction.
 
-        A score of None is for a person to give. A manual mark stays; if the work that it was
+        A cell with no score is for a person to give. A manual mark stays; if the work that it was
         given for has `changed`, it is flagged for another look.
         """
-        submission = self._submission(student)
-        submission.timestamp = timestamp
-        notebook = next(n for n in submission.notebooks if n.notebook_id == self._notebook.id)
-        grades = self._db.query(api.Grade).filter(
-            api.Grade.cell_id.in_(self._own), api.Grade.notebook_id == notebook.id
-        )
-        for grade in grades:
-            name = self._own[grade.cell_id]
-            grade.auto_score = scores.get(name)
-            if grade.manual_score is None:
-                grade.needs_manual_grade = grade.auto_score is None
-            elif name in changed:
-                grade.needs_manual_grade = True
+        notebook_id = self._submitted_notebook(student, timestamp)
+        grade = api.Grade
+        rows = self._db.query(grade.id, grade.cell_id, grade.manual_score, grade.needs_manual_grade)
+        changes = []
+        for row in rows.filter(grade.cell_id.in_(self._own), grade.notebook_id == notebook_id):
+            name, by_hand = self._own[row.cell_id], row.manual_score is not None
+            flag = row.needs_manual_grade or name in changed if by_hand else name not in scores
+            changes.append(
+                {"id": row.id, "auto_score": scores.get(name), "needs_manual_grade": flag}
+            )
+        self._db.execute(update(grade), changes)
         self._db.commit()
 
-    def _submission(self, student: str) -> Any:
-        rows = self._db.query(api.SubmittedAssignment)
-        found = rows.filter_by(assignment_id=self._assignment.id, student_id=student).one_or_none()
-        if found is None:
-            self._gradebook.update_or_create_student(student)
-            return self._gradebook.add_submission(self._name, student)
-        return found
+    def _submitted_notebook(self, student: str, timestamp: datetime | None) -> str:
+        """Its id. Gradebook.add_submission would commit empty rows, and is ten times slower."""
+        submission, notebook = api.SubmittedAssignment, api.SubmittedNotebook
+        whose = {"assignment_id": self._assignment.id, "student_id": student}
+        if submission_id := self._db.query(submission.id).filter_by(**whose).scalar():
+            self._db.execute(update(submission), [{"id": submission_id, "timestamp": timestamp}])
+            found = self._db.query(notebook.id).filter_by(notebook_id=self._notebook.id)
+            return str(found.filter_by(assignment_id=submission_id).scalar())
+
+        def add(table: Any, rows: list[dict[str, Any]]) -> None:
+            if rows:
+                self._db.execute(table.__table__.insert(), rows)
+
+        if not self._db.query(api.Student.id).filter_by(id=student).scalar():
+            add(api.Student, [{"id": student}])
+        submission_id = api.new_uuid()
+        add(submission, [{"id": submission_id, "timestamp": timestamp, **whose}])
+        ids = {each: api.new_uuid() for each in self._assignment.notebooks}
+        for each, new_id in ids.items():
+            add(notebook, [{"id": new_id, "notebook_id": each.id, "assignment_id": submission_id}])
+            for table, cells in (api.Grade, each.grade_cells), (api.Comment, each.solution_cells):
+                add(
+                    table,
+                    [{"cell_id": c.id, "notebook_id": new_id} for c in cells + each.task_cells],
+                )
+        return str(ids[self._notebook])
 
     def rows(self, table: Any, *columns: Any) -> dict[str, list[Any]]:
         """The class's rows of Grade or Comment, by student, in one query."""

@@ -76,7 +76,7 @@ class Grader:
 
         answers = self._answers.find(work.notebooks, result.notes)
         record.work = self._code_by_task(work.submission) | answers
-        scores: dict[str, float | None] = {name: 0 for name, text in answers.items() if text == ""}
+        scores: dict[str, float] = {name: 0 for name, text in answers.items() if text == ""}
         scores |= {name: 0 for name, points in self._ledger.points.items() if not points}
         scores |= {task_cell(task.exercise, task.task): task.points for task in result.tasks}
         before = previous.work if previous else record.work
@@ -96,7 +96,7 @@ class Grader:
             excerpts = Excerpts(
                 submission.files.get(submission.answers.get(exercise.name, ""), b"")
             )
-            tasks = {task.name for task in exercise.tasks}
+            tasks = frozenset(task.name for task in exercise.tasks)
             for task in tasks:
                 shown = excerpts.code_of(task, tasks)[:_SHOWN_CODE_CHARACTERS]
                 code[task_cell(exercise.name, task)] = shown

@@ -11,7 +11,7 @@ from nbgrader.utils import parse_utc
 
 from baserate.course.folders import Course
 from baserate.errors import UserError
-from baserate.grading.submission import Submission, read_submission, relative_name, submitted_files
+from baserate.grading.submission import Submission, read_submission, submitted_files
 from baserate.results import SubmissionResult
 from baserate.storage import write_whole
 
@@ -98,13 +98,13 @@ class Records:
 
 def _read_the_rest(folder: Path, work: Work) -> None:
     room = MAX_NOTEBOOK_BYTES
-    for path in submitted_files(folder, (".ipynb", *EXCHANGE_FILES), []):
+    for name, path in submitted_files(folder, (".ipynb", *EXCHANGE_FILES), []):
         if (room := room - path.stat().st_size) < 0:
             raise OSError("its notebooks pass the limit of 100 MB")
         if path.suffix.lower() == ".ipynb":
-            work.notebooks[relative_name(path, folder)] = path.read_bytes()
-        elif path.parent == folder and path.name in EXCHANGE_FILES:
-            work.exchange_files[path.name] = path.read_bytes()
+            work.notebooks[name] = path.read_bytes()
+        elif name in EXCHANGE_FILES:
+            work.exchange_files[name] = path.read_bytes()
     if moment := work.exchange_files.get("timestamp.txt", b"").strip():
         work.timestamp = parse_utc(moment[:100].decode())
 

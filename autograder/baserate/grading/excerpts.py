@@ -1,8 +1,11 @@
 """Reading a student's module without running it."""
 
 import ast
+import re
 import warnings
 from importlib.util import decode_source
+
+Definition = ast.FunctionDef | ast.ClassDef
 
 
 class Excerpts:
@@ -10,38 +13,38 @@ class Excerpts:
         try:
             with warnings.catch_warnings(action="ignore"):
                 body = ast.parse(code).body
-            self.text = decode_source(code)
+            self._text = decode_source(code)
         except (SyntaxError, ValueError, RecursionError, MemoryError):
-            body, self.text = [], code.decode("utf-8-sig", "replace")
-        self._definitions = {
-            node.name: node for node in body if isinstance(node, ast.FunctionDef | ast.ClassDef)
-        }
+            body, self._text = [], code.decode("utf-8-sig", "replace")
+        lines = self._text.split("\n")
+        self._code = {n.name: _less_docstrings(n, lines) for n in body if isinstance(n, Definition)}
 
-    def names_used_by(self, name: str) -> set[str]:
+    def names_used_by(self, name: str, stop_at: frozenset[str] = frozenset()) -> set[str]:
         """Every name that a definition uses, directly or through the module's other ones."""
         used: set[str] = set()
         waiting = [name]
         while waiting:
-            if definition := self._definitions.get(waiting.pop()):
-                nodes = ast.walk(definition)
-                names = {getattr(n, "id", None) or getattr(n, "attr", "") for n in nodes} - used
-                used |= names
-                waiting += names
+            code = re.sub("#.*", "", self._code.get(waiting.pop(), ""))
+            names = set(re.findall(r"\w+", code)) - used - stop_at
+            used |= names
+            waiting += names & self._code.keys() - {name}
         return used - {name}
 
-    def code_of(self, name: str, other_tasks: set[str]) -> str:
-        """A task's definition and its private helpers, less docstrings; else the whole text."""
-        if name not in self._definitions:
-            return self.text
-        helpers = self.names_used_by(name) - other_tasks
-        lines, pieces = self.text.split("\n"), []
-        for wanted in [name, *(each for each in self._definitions if each in helpers)]:
-            node = self._definitions[wanted]
-            numbers = set(range(node.lineno, (node.end_lineno or 0) + 1))
-            for part in [node, *node.body]:
-                if isinstance(part, ast.FunctionDef | ast.ClassDef) and ast.get_docstring(part):
-                    docstring = part.body[0]
-                    if docstring.lineno > part.lineno:
-                        numbers -= set(range(docstring.lineno, (docstring.end_lineno or 0) + 1))
-            pieces.append("\n".join(lines[number - 1] for number in sorted(numbers)))
-        return "\n\n\n".join(pieces)
+    def code_of(self, name: str, tasks: frozenset[str]) -> str:
+        """A task's definition and its helpers; or the whole text, if that cannot be told."""
+        if name not in self._code:
+            return self._text
+        helpers = self.names_used_by(name, stop_at=tasks)
+        others = (code for helper, code in self._code.items() if helper in helpers)
+        return "\n\n\n".join([self._code[name], *others])
+
+
+def _less_docstrings(node: Definition, lines: list[str]) -> str:
+    left_out: set[int] = set()
+    for part in [node, *node.body]:
+        if isinstance(part, Definition) and ast.get_docstring(part, clean=False):
+            docstring = part.body[0]
+            if docstring.lineno > part.lineno:
+                left_out.update(range(docstring.lineno, (docstring.end_lineno or 0) + 1))
+    numbers = range(node.lineno, (node.end_lineno or 0) + 1)
+    return "\n".join(lines[number - 1] for number in numbers if number not in left_out)

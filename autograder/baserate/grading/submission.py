@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from posixpath import dirname
 
 from baserate.answers.loading import Program, Source, program_for
 from baserate.catalog import Exercise
@@ -34,11 +35,11 @@ class Submission:
     obstacle: str | None = None
 
     def program(self, exercise: Exercise) -> Program:
-        beside = Path(self.answers[exercise.name]).parent
+        beside = dirname(self.answers[exercise.name])
         nearest_last = sorted(
-            self.files, key=lambda path: (Path(path).parent == beside, -path.count("/"))
+            self.files, key=lambda path: (dirname(path) == beside, -path.count("/"))
         )
-        paths = {Path(path).stem: path for path in nearest_last} | self.answers
+        paths = {_stem(path): path for path in nearest_last} | self.answers
         sources = {name: Source(path, self.files[path]) for name, path in paths.items()}
         return program_for(exercise.name, sources, exercise.manifest.allowed_imports)
 
@@ -49,29 +50,28 @@ class Submission:
 
 def submitted_files(
     folder: Path, suffix: str | tuple[str, ...], notes: list[str]
-) -> Iterator[Path]:
+) -> Iterator[tuple[str, Path]]:
     """The files that end in `suffix`, shallowest first. Links are noted and never followed."""
-    folders, seen = [folder], 0
-    for parent in folders:
+    folders, seen = [("", str(folder))], 0
+    for prefix, parent in folders:
         for entry in sorted(os.scandir(parent), key=lambda entry: entry.name):
-            path, seen = Path(entry.path), seen + 1
-            if seen > MAX_ENTRIES or len(parent.parts) - len(folder.parts) > MAX_DEPTH:
+            name, seen = prefix + readable_name(entry.name), seen + 1
+            if seen > MAX_ENTRIES or prefix.count("/") > MAX_DEPTH:
                 raise OSError(f"over {MAX_ENTRIES} files, or folders over {MAX_DEPTH} deep")
             if entry.name.startswith(".") or entry.name in _NOT_THEIRS:
                 continue
             if entry.is_symlink():
-                notes.append(f"{relative_name(path, folder)} is a link, so it was not read.")
-            elif entry.is_dir() and not (path / "pyvenv.cfg").exists():
-                folders.append(path)
-            elif entry.is_file() and entry.name.lower().endswith(suffix):
-                yield path
+                notes.append(f"{name} is a link, so it was not read.")
+            elif entry.is_dir() and not os.path.exists(f"{entry.path}/pyvenv.cfg"):
+                folders.append((f"{name}/", entry.path))
+            elif entry.is_file() and name.lower().endswith(suffix):
+                yield name, Path(entry.path)
 
 
 def read_submission(student: str, folder: Path, exercises: Sequence[Exercise]) -> Submission:
     submission, size = Submission(student), 0
     try:
-        for path in submitted_files(folder, ".py", submission.notes):
-            name = relative_name(path, folder)
+        for name, path in submitted_files(folder, ".py", submission.notes):
             if path.name.startswith("test_"):
                 continue
             size += (own_size := path.stat().st_size)
@@ -92,8 +92,13 @@ def reference_submission(exercises: Sequence[Exercise], solutions: Path) -> Subm
     return Submission("reference", files, {e.name: e.module_file for e in exercises})
 
 
-def relative_name(path: Path, folder: Path) -> str:
-    return os.fsencode(path.relative_to(folder).as_posix()).decode(errors="replace")
+def readable_name(name: str) -> str:
+    """A file name may hold bytes that are not text, which JSON cannot."""
+    return os.fsencode(name).decode(errors="replace")
+
+
+def _stem(path: str) -> str:
+    return path.rpartition("/")[2][: -len(".py")]
 
 
 def _defines_every_task(submission: Submission, path: str, exercise: Exercise) -> bool:
@@ -106,13 +111,16 @@ def _choose_answer(submission: Submission, exercise: Exercise) -> None:
     words = "[-_ ]?".join(exercise.name.split("_"))
     renamed = re.compile(rf"(?:copy of |\d+[-_ ])?{words}{_COPY_MARKS}", re.IGNORECASE)
     contained = re.compile(rf"(?:.*[\W_])?{words}(?:[\W_].*)?", re.IGNORECASE)
-    stems = {path: Path(path).stem for path in submission.files}
+    stems = {path: _stem(path) for path in submission.files}
     found = [path for path, stem in stems.items() if renamed.fullmatch(stem)]
     found += [path for path, stem in stems.items() if contained.fullmatch(stem)]
     found = found or [path for path in stems if _defines_every_task(submission, path, exercise)]
     if not found:
         return
     submission.found.add(exercise.name)
+    if len(set(found)) == 1:
+        submission.answers[exercise.name] = found[0]
+        return
 
     # An untouched stub or a second copy of the same text is no rival.
     untouched = read_generated(exercise).stub.encode().split()

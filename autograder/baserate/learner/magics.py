@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tempfile
+import textwrap
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -47,6 +48,7 @@ class LessonMagics(Magics):
             text += f"\nWrite it in {exercise.module_file}, save, and run this cell again."
         elif result.status != "passed":
             text += f"\n{result.message}\nMore help, in a terminal: baserate hint {exercise.name}"
+        text = "\n".join(textwrap.fill(line, 88) for line in text.splitlines())
         # nbgrader's own execute step gives full marks to any cell that does not raise.
         step = os.environ.get("NBGRADER_EXECUTION")
         if step == "autograde":
@@ -96,6 +98,8 @@ class LessonMagics(Magics):
 
 def _show(text: str, colour: str) -> None:
     headline, _, rest = html.escape(text).partition("\n")
-    style = f"border-left:4px solid {colour};padding:.4em .8em;white-space:pre-wrap"
+    style = (
+        f"border-left:4px solid {colour};padding:.4em .8em;white-space:pre-wrap;word-break:normal"
+    )
     page = f'<pre style="{style}"><b>{headline}</b>\n{rest}'.rstrip() + "</pre>"
     display({"text/plain": text, "text/html": page}, raw=True)

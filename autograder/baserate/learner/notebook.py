@@ -11,6 +11,8 @@ from baserate.catalog import Exercise
 from baserate.errors import UserError
 
 WRITTEN_TAG = "written"
+# A cell for each heading, so that the cell before a written answer is just its question.
+_MARKDOWN = {"extension": ".md", "split_at_heading": True}
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 # The notebook draws this picture itself, with the learner's functions.
 _KEY_PICTURE = re.compile(r"^!\[[^\]]*\]\(picture\.png\)\n*", re.MULTILINE)
@@ -32,7 +34,7 @@ def is_written_answer(cell: NotebookNode) -> bool:
 
 def read_lesson(exercise: Exercise) -> list[NotebookNode]:
     text = _KEY_PICTURE.sub("", exercise.lesson.read_text("utf-8-sig"))
-    cells: list[NotebookNode] = jupytext.reads(text, fmt="md").cells
+    cells: list[NotebookNode] = jupytext.reads(text, fmt=_MARKDOWN).cells
     checked = list(filter(None, map(checked_task, cells)))
     for task in exercise.tasks:
         if checked.count((exercise.name, task.name)) != 1:

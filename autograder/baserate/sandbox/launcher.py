@@ -16,7 +16,6 @@ from baserate.errors import GraderFault
 from baserate.sandbox import wire
 from baserate.sandbox.scratch import wipe
 
-
 # For judges and workers alike.
 PROCESS_SETTINGS = {
     "PYTHONHASHSEED": "0",
