@@ -36,6 +36,8 @@ def test_majority_baseline(answer):
     expect(answer.majority_baseline([1, 0]), 0.5)
     expect(answer.majority_baseline([0, 0]), 1.0)
     expect(answer.majority_baseline([True, False, True, True, True]), 0.8)
+    expect(answer.majority_baseline([0, 1, 0, 0, 1]), 0.6)
+    expect(answer.majority_baseline([1, 0, 1, 1, 0, 1, 1]), 5 / 7)
 
 
 @check("majority_baseline")

@@ -7,7 +7,9 @@ from baserate.checks import check, expect, outputs
 
 @check("roc_curve")
 def test_curve(answer):
-    """The curve starts at (0, 0), then has one point per distinct score, from the highest down."""
+    """After (0, 0), each distinct score, highest first, gives the shares of negatives and of
+    positives that score at least that much.
+    """
     curve = answer.roc_curve
     expect(curve([1, 0], [0.9, 0.6]), ([0, 0, 1], [0, 1, 1], [inf, 0.9, 0.6]))
     expect(curve([0, 1], [0.6, 0.9]), ([0, 0, 1], [0, 1, 1], [inf, 0.9, 0.6]))
@@ -35,7 +37,7 @@ def test_curve_keeps_every_point(answer):
 
 @check("roc_auc")
 def test_area(answer):
-    """The area is the share of (positive, negative) pairs won by the positive; a tie is half."""
+    """Each step of the curve adds a trapezoid: its width in fpr times its mean height in tpr."""
     expect(answer.roc_auc([1, 0], [0.9, 0.2]), 1.0)
     expect(answer.roc_auc([0, 1], [0.9, 0.2]), 0.0)
     expect(answer.roc_auc([1, 0], [0.5, 0.5]), 0.5)

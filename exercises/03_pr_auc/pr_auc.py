@@ -3,7 +3,7 @@
 In every task, `y_true` is a 1-D NumPy array of booleans or of 0 and 1, and `scores` is an array of
 the same length. Scores are any finite numbers, in any order, and may repeat; a higher one means
 "more likely positive". Leave the arguments unchanged. NumPy and pandas are allowed; scikit-learn
-and SciPy are not.
+and SciPy are not. Examples are shown rounded; return unrounded values.
 """
 
 import numpy as np

@@ -13,7 +13,9 @@ def test_chance_level(answer):
 
 @check("precision_recall_curve")
 def test_curve(answer):
-    """There is one point for each distinct score, from the highest down."""
+    """At each distinct score, highest first, precision is positives found / rows flagged, and
+    recall is positives found / all positives.
+    """
     curve = answer.precision_recall_curve
     expect(curve([1, 0], [0.9, 0.6]), ([1, 0.5], [1, 1], [0.9, 0.6]))
     expect(curve([0, 1], [0.6, 0.9]), ([1, 0.5], [1, 1], [0.9, 0.6]))

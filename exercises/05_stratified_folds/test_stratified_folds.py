@@ -77,6 +77,8 @@ def test_split_with_any_labels(answer):
     judge_split(answer, ["spam", "ham", "ham", "ham"] * 4, 0.75, seed=5)
     judge_split(answer, [0] * 6 + [1], 0.4, seed=6)
     judge_split(answer, [0] * 8, 0.25, seed=7)
+    judge_split(answer, [0] * 8 + [1] * 3, 0.25, seed=8)
+    judge_split(answer, [0] * 12 + [1] * 2, 0.125, seed=9)
 
 
 @check("stratified_split")
@@ -153,6 +155,8 @@ def judge_split(answer, y, fraction, seed):
             mistake = "proportions_lost"
         if len(labels) > 1 and (got == np.floor(shares) + 1).all():
             mistake = "one_row_too_many"
+        if ((shares < 1) & (got == sizes))[off].all():
+            mistake = "small_class_all_tested"
         wrong = off.argmax()
         low, high = floor(shares[wrong]), ceil(shares[wrong])
         due = low if low == high else f"{low} or {high}"
@@ -199,7 +203,7 @@ def read_folds(result, classes, n_splits, y=None):
     times = np.bincount(tested, minlength=rows)
     if (times != 1).any():
         swapped = n_splits > 2 and holds_each_row_once(np.concatenate(trains), rows)
-        complaint = "the first parts of the pairs hold each row once, expected the second parts to"
+        complaint = "each pair is (test, train), expected (train, test)"
         require(not swapped, complaint, mistake="sides_swapped")
         require_row_numbers_of_y(tested, classes)
         complaint = f"row {times.argmax()} is tested {times.max()} times, expected once"

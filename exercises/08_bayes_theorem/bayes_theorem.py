@@ -4,6 +4,8 @@
 one or more hypotheses. `priors[i]` is P(hypothesis i), and the priors add up to 1. `likelihoods[i]`
 is P(evidence | hypothesis i), and the likelihoods need not add up to anything. Leave the arguments
 unchanged. NumPy and pandas are allowed; scikit-learn and SciPy are not.
+
+Examples are shown rounded; return unrounded values.
 """
 
 import numpy as np

@@ -16,6 +16,8 @@ For both classes:
 
 Leave the arguments unchanged. NumPy and pandas are allowed; scikit-learn and SciPy are not. The two
 classes have much in common, so feel free to add helper functions or a base class.
+
+Examples are shown rounded; return unrounded values.
 """
 
 import numpy as np

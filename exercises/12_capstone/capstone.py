@@ -5,6 +5,8 @@ Labels are 1-D NumPy arrays of booleans or of 0 and 1, where 1 means spam, and b
 values are never negative or missing, and the columns' scales may differ a thousandfold. Scores are
 finite numbers and may repeat. A row is flagged when `score >= threshold`. Leave the arguments
 unchanged. NumPy, pandas, scikit-learn and SciPy are allowed: add the imports that you need.
+
+Examples are shown rounded; return unrounded values.
 """
 
 import numpy as np

@@ -1,5 +1,7 @@
 """Visible checks. `answer` is your module, and each list reaches it as a NumPy array."""
 
+from contextlib import nullcontext
+
 import numpy as np
 
 from baserate.checks import Table, as_array, blame, check, expect, outputs, require
@@ -150,7 +152,10 @@ def test_model_is_weighted(answer):
 @check("make_model", seconds=30)
 def test_model_learns(answer):
     """Once fitted, it tells obvious spam from good mail."""
-    judge_learning(answer, *emails(np.random.default_rng(0), 20, 5, (300, 60), (200, 200)))
+    settings = [name.split("__")[-1] for name in answer.make_model().get_params()]
+    scaler_first = "with_mean" in settings and "func" in settings[settings.index("with_mean") :]
+    with blame(ValueError, "scaler_before_logarithm") if scaler_first else nullcontext():
+        judge_learning(answer, *emails(np.random.default_rng(0), 20, 5, (300, 60), (200, 200)))
 
 
 @check("threshold_for_recall", seconds=30)
@@ -196,15 +201,24 @@ def judge_targets(answer, train, new):
         f"with target 0.45, {described(low, low_alarms)}\n"
         f"with target 0.9, {described(high, high_alarms)}\nexpected "
     )
-    backwards = low_alarms > low + 0.2 or high_alarms > high + 0.2
-    require(not backwards, f"{seen}more spam than good mail", mistake="flags_good_mail")
+
+    def require_of_strict(holds, complaint, mistake=None):
+        if not holds:
+            # A failure is shown with the latest call, so make that the one at fault.
+            rates(strict, new)
+            require(False, seen + complaint, mistake=mistake)
+
+    require(high_alarms <= high + 0.2, f"{seen}more spam than good mail", mistake="flags_good_mail")
+    require_of_strict(low_alarms <= low + 0.2, "more spam than good mail", "flags_good_mail")
     same = (low, low_alarms) == (high, high_alarms)
     require(not same, f"{seen}the target to matter", mistake="target_ignored")
     require(low < high + 0.2, f"{seen}more spam for the higher target", mistake="target_backwards")
-    require(low > 0, f"{seen}about 45% of the spam with target 0.45", mistake="flags_nothing")
+    mistake = "nothing_or_everything" if low_alarms == 0 and high_alarms > 0.95 else "flags_nothing"
+    require_of_strict(low > 0, "about 45% of the spam with target 0.45", mistake)
     require(high_alarms <= 0.8, f"{seen}at most 80% of the good mail", mistake="flags_everything")
-    require(low <= 0.7, f"{seen}at most 70% of the spam with target 0.45")
-    require(low_alarms <= 0.2, f"{seen}at most 20% of the good mail with target 0.45")
+    mistake = "target_barely_matters" if high - low < 0.15 else None
+    require_of_strict(low <= 0.7, "at most 70% of the spam with target 0.45", mistake)
+    require_of_strict(low_alarms <= 0.2, "at most 20% of the good mail with target 0.45")
 
     X, y = new
     together, spam_alone = flags(keen, X)[y == 1], flags(keen, X[y == 1])
@@ -222,6 +236,6 @@ def test_detector_follows_the_target(answer):
 
 @check("SpamDetector", seconds=60)
 def test_detector_that_can_memorise(answer):
-    """It still catches new spam when there are so many columns that a model can memorise."""
+    """It catches new spam even when there are so many columns that a model can memorise."""
     train, new = emails(np.random.default_rng(2), 200, 1.7, (170, 70), (100, 300))
     require_recall(fitted(answer, 0.9, train), train, new, 0.9, 0.5)

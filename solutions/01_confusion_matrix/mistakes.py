@@ -37,6 +37,16 @@ def ratio(task, top, bottom):
     return formula(task, f"({top}) / ({bottom}) if {bottom} else 0.0")
 
 
+def counts_misread(task, bottom):
+    return Mistake(
+        task,
+        "counts_misread",
+        ratio(task, "tn", bottom),
+        f"This is tn / ({bottom}), with the true negatives where the hits belong. "
+        "Check which count is which: confusion_counts gives (tn, fp, fn, tp), in that order.",
+    )
+
+
 def only_counts(edits):
     """The edits, for a learner whose ratios do not rely on confusion_counts."""
     call = " confusion_counts(y_true, y_pred)"
@@ -164,6 +174,20 @@ MISTAKES = [
         "label_not_accuracy",
         {SHARE: "np.unique(y)[counts.argmax()]"},
         "This is the most common label itself. Return how often predicting it would be right.",
+    ),
+    *(
+        Mistake(
+            BASELINE,
+            "label_over_rows",
+            {SHARE: f"{label} / len(y)"},
+            "This is a label divided by the number of rows. "
+            "Divide how often the most common label occurs, not the label itself.",
+        )
+        for label in (
+            "np.unique(y).max()",
+            "np.unique(y)[counts.argmax()]",
+            "__import__('collections').Counter(y).most_common(1)[0][0]",
+        )
     ),
     Mistake(
         BASELINE,
@@ -315,6 +339,8 @@ MISTAKES = [
         formula("precision", "y_true[y_pred].mean() if tp + fp else 0.0"),
         POSITIONS,
     ),
+    counts_misread("precision", "tn + fp"),
+    counts_misread("precision", "tn + fn"),
     Mistake("precision", "complement", ratio("precision", "fp", "tp + fp")),
     *in_every_ratio("precision", "no row is flagged"),
     Mistake(
@@ -350,6 +376,7 @@ MISTAKES = [
         formula("recall", "y_pred[y_true].mean() if tp + fn else 0.0"),
         POSITIONS,
     ),
+    counts_misread("recall", "tn + fn"),
     Mistake("recall", "complement", ratio("recall", "fn", "tp + fn")),
     *in_every_ratio("recall", "no row is positive"),
     Mistake(

@@ -101,7 +101,7 @@ def test_accuracy(answer, detectors):
 
 @check("accuracy", "edges")
 def test_accuracy_extremes(answer, empty_cells):
-    """It also holds for one class, one row or no rows, and when all or none are right."""
+    """The accuracy is right for one class, one row or no rows, and when all or none are right."""
     expect_all(answer, "accuracy", empty_cells)
     for kind in (bool, int):
         expect(answer.accuracy(np.array([], kind), np.array([], kind)), 0)
@@ -122,7 +122,7 @@ def test_majority_baseline(answer, two_labels):
 
 @check("majority_baseline", "edges")
 def test_majority_baseline_of_any_labels(answer, any_labels):
-    """It also holds for any integers, for strings, for one class or many, and for a tie."""
+    """The baseline is right for any integers, for strings, for one class or many, and for a tie."""
     for y, share in any_labels:
         expect(answer.majority_baseline(y), share)
 
@@ -143,7 +143,7 @@ def test_confusion_counts(answer, detectors):
 
 @check("confusion_counts", "edges")
 def test_confusion_counts_with_zeros(answer, empty_cells):
-    """There are still four counts when some of them are zero."""
+    """There are four counts even when some of them are zero."""
     expect_all(answer, "confusion_counts", empty_cells)
 
 
@@ -167,7 +167,7 @@ def test_precision(answer, detectors):
 
 @check("precision", "edges")
 def test_precision_with_zeros(answer, empty_cells):
-    """It is right when some of the four counts are zero, and when no row is flagged."""
+    """Precision is right when some of the four counts are zero, and when no row is flagged."""
     expect_all(answer, "precision", empty_cells)
 
 
@@ -185,7 +185,7 @@ def test_recall(answer, detectors):
 
 @check("recall", "edges")
 def test_recall_with_zeros(answer, empty_cells):
-    """It is right when some of the four counts are zero, and when no row is positive."""
+    """Recall is right when some of the four counts are zero, and when no row is positive."""
     expect_all(answer, "recall", empty_cells)
 
 

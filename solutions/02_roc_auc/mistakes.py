@@ -141,6 +141,16 @@ MISTAKES = [
     *(
         Mistake(
             CURVE,
+            "list_plus_array",
+            {RETURN_CURVE: f"return {rates}, [np.inf] + ranked[ends]"},
+            "Every threshold is infinity, as after `[np.inf] + array`. With an array, `+` adds to "
+            "each item and does not join: see np.append or np.concatenate.",
+        )
+        for rates in ("np.append(0, fpr), np.append(0, tpr)", "[0] + fpr, [0] + tpr")
+    ),
+    *(
+        Mistake(
+            CURVE,
             "finite_first_threshold",
             {"np.append(np.inf, ranked[ends])": f"np.append({first}, ranked[ends])"},
             "The rates are right, but the first threshold is an ordinary number. "

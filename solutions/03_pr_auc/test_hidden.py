@@ -72,7 +72,7 @@ def test_chance_level(answer, rankings):
 
 @check("chance_level", "edges")
 def test_chance_level_of_one_class(answer):
-    """It also holds when every row, or no row, is positive."""
+    """The chance level is right when every row, or no row, is positive."""
     expect(answer.chance_level([0, 0, 0]), 0)
     expect(answer.chance_level([True]), 1)
 

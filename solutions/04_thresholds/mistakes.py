@@ -184,6 +184,15 @@ MISTAKES = [
         "The two costs have changed places. fp_cost is for a negative that is flagged, "
         "and fn_cost for a positive that is not.",
     ),
+    # A loop prices flagging nothing before it starts, so that one cost can still be right.
+    *(
+        Mistake(
+            CHEAPEST,
+            "costs_swapped",
+            {COST: "np.append(fn_cost * fn[0], (fn_cost * fp + fp_cost * fn)[1:])", BEST: best},
+        )
+        for best in (BEST, "candidates[::-1][np.argmin(cost[::-1])]")
+    ),
     Mistake(
         CHEAPEST,
         "costs_ignored",

@@ -45,7 +45,8 @@ DIAGNOSES = {
     "positions_within_class": "The numbers start from 0 again for each class, so they are "
     "positions within a class. Look up which row of y each of those positions is.",
     "tested_twice": "A row is tested more than once, so it would count more than the others. Look "
-    "for slices that overlap, a list that is never emptied, or random draws that can repeat.",
+    "for slices that overlap, a list that is never emptied, or random draws that can repeat. "
+    "Note that `[[]] * n` is one list n times over.",
     "leftovers_dropped": "The rows left over from the division are never tested. `//` throws the "
     "remainder away: those rows need a fold too.",
     "leftovers_in_one_fold": "One fold takes all the rows left over from the division. Hand them "
@@ -76,6 +77,8 @@ DIAGNOSES = {
     "Apply the fraction to each class's own rows, found in y as it was given.",
     "one_row_too_many": "Each class gives one row too many when its share is a whole number. "
     "Rounding up leaves a whole number as it is; adding 1 does not.",
+    "small_class_all_tested": "A class whose share is under one row goes to the test part whole. "
+    "If you slice from the end, note that `rows[-0:]` is all the rows, not none.",
     "other_randomness": "Equal seeds gave different splits, so some randomness does not come from "
     "`rng`. np.random.shuffle, the random module and a new generator all bypass it.",
     "never_shuffled": "Whatever the seed, a class's test rows are its first or its last ones. "
@@ -251,6 +254,18 @@ MISTAKES = [
         {N_TEST: "round(len(y) * test_fraction / len(np.unique(y)))"},
     ),
     *named(SPLIT, "one_row_too_many", {N_TEST: "int(len(shuffled) * test_fraction) + 1"}),
+    *named(
+        SPLIT,
+        "small_class_all_tested",
+        *(
+            {
+                N_TEST: f"{whole}(len(shuffled) * test_fraction)",
+                "shuffled[:n_test]": "shuffled[-n_test:]",
+                "shuffled[n_test:]": "shuffled[:-n_test]",
+            }
+            for whole in ("int", "round")
+        ),
+    ),
     *named(SPLIT, "labels_assumed", {EACH_SAMPLE: EACH_SAMPLE.replace("np.unique(y)", "(0, 1)")}),
     *named(
         SPLIT,

@@ -118,7 +118,7 @@ def test_blocks(answer, visible, block_sizes):
 
 @check("kfold", "edges")
 def test_tiny_blocks(answer, visible):
-    """It also holds with as many folds as rows, or nearly."""
+    """Each block is right with as many folds as rows, or nearly."""
     for rows, sizes in [(2, [1, 1]), (6, [1] * 6), (7, [2, 2, 1, 1, 1])]:
         visible.judge_blocks(answer, rows, sizes)
 
@@ -146,7 +146,7 @@ def test_folds(answer, visible, labellings):
 
 @check("stratified_kfold", "edges")
 def test_tight_folds(answer, visible, tight_labellings):
-    """It also holds for a single class, and for classes with just one row for each fold."""
+    """Each fold is right for a single class, and for classes with just one row for each fold."""
     for y, n_splits in tight_labellings:
         visible.judge_folds(answer, y, n_splits)
 
@@ -189,6 +189,6 @@ def test_split_is_random(answer, visible, seeded_split):
 
 @check("stratified_split", "edges")
 def test_split_of_small_classes(answer, visible, small_splits):
-    """It also holds for a single class, and for classes too small to be on both sides."""
+    """The split is right for a single class, and for classes too small to be on both sides."""
     for y, fraction, seed in small_splits:
         visible.judge_split(answer, y, fraction, seed)

@@ -102,7 +102,7 @@ def test_class_weights(answer, labels):
 
 @check("balanced_class_weights", "edges")
 def test_class_weights_extremes(answer, extreme_labels):
-    """It is right for one row, for one class, and for classes with a single row."""
+    """The dict is right for one row, for one class, and for classes with a single row."""
     for y, weights, _ in extreme_labels:
         expect(answer.balanced_class_weights(y), weights)
 
@@ -122,7 +122,7 @@ def test_sample_weights(answer, labels):
 
 @check("balanced_sample_weights", "edges")
 def test_sample_weights_extremes(answer, extreme_labels):
-    """It is right for one row, for one class, and for classes with a single row."""
+    """Each weight is right for one row, for one class, and for classes with a single row."""
     for y, _, weights in extreme_labels:
         expect(answer.balanced_sample_weights(y), weights)
 

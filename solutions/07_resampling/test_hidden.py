@@ -92,7 +92,7 @@ def test_undersample_is_random(answer, visible, seeded_table):
 
 @check("undersample", "edges")
 def test_undersample_extremes(answer, visible, awkward_tables, lone_row):
-    """It also holds for classes of equal size, a class of one row, one column and repeated rows."""
+    """It is right for classes of equal size, a class of one row, one column and repeated rows."""
     for case in [*awkward_tables, lone_row]:
         visible.judge_undersample(answer, *case)
 
@@ -113,7 +113,7 @@ def test_oversample_is_random(answer, visible, seeded_table):
 
 @check("oversample", "edges")
 def test_oversample_extremes(answer, visible, awkward_tables, lone_row):
-    """It also holds for classes of equal size, a class of one row, one column and repeated rows."""
+    """It is right for classes of equal size, a class of one row, one column and repeated rows."""
     for case in [*awkward_tables, lone_row]:
         visible.judge_oversample(answer, *case)
 
@@ -135,7 +135,7 @@ def test_smote_is_random(answer, visible, crowded_table, tables, seeded_table):
 
 @check("smote", "edges")
 def test_smote_extremes(answer, visible, awkward_tables):
-    """It also holds for classes of equal size, just k + 1 rows, one column and repeated rows."""
+    """It is right for classes of equal size, just k + 1 rows, one column and repeated rows."""
     for (X, y, seed), k in zip(awkward_tables, [5, 1, 4, 2], strict=True):
         visible.judge_smote(answer, X, y, k, seed)
 
@@ -164,6 +164,6 @@ def test_folds_are_random(answer, visible, seeded_table):
 
 @check("resampled_folds", "edges")
 def test_folds_extremes(answer, visible, awkward_tables):
-    """It also holds for classes of equal size, one row for each fold, and repeated rows."""
+    """The result is right for classes of equal size, one row for each fold, and repeated rows."""
     for (X, y, seed), n_splits in zip(awkward_tables, [4, 2, 5, 3], strict=True):
         visible.judge_folds(answer, X, y, n_splits, seed)

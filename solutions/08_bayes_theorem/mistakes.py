@@ -153,7 +153,7 @@ MISTAKES = [
     ),
     Mistake(POSTERIOR, "impossible_evidence", {RAISE: "return np.zeros(len(priors))"}),
     Mistake(POSTERIOR, "impossible_evidence", {RAISE: "return priors"}),
-    Mistake(POSTERIOR, "impossible_evidence", {"raise ValueError": "return ValueError"}),
+    Mistake(POSTERIOR, "error_returned", {"raise ValueError": "return ValueError"}),
     Mistake(
         POSTERIOR,
         "only_likelihoods_tested",

@@ -129,7 +129,7 @@ def test_precision(answer, detectors):
 
 @check("precision_from_rates", "edges")
 def test_precision_extremes(answer, extreme_detectors):
-    """It is right when a rate or the prevalence is 0, 1 or tiny."""
+    """The result is right when a rate or the prevalence is 0, 1 or tiny."""
     for *rates, precision in extreme_detectors:
         expect(answer.precision_from_rates(*rates), precision)
 

@@ -3,6 +3,8 @@
 In every task, `y` is a 1-D NumPy array with one class label for each row, and at least one row.
 Labels are strings, booleans or any integers. Categories are strings or any integers. Leave the
 arguments unchanged. NumPy and pandas are allowed; scikit-learn and SciPy are not.
+
+Examples are shown rounded; return unrounded values.
 """
 
 import numpy as np

@@ -23,6 +23,12 @@ ADD = "scores = scores + np.log(likelihoods)"
 RETURN_SCORES = "return scores"
 SHIFT = "logs - logs.max(axis=1, keepdims=True)"
 NORMALISE = "scaled / scaled.sum(axis=1, keepdims=True)"
+NO_KEEPDIMS = [
+    (SHIFT, "scaled / scaled.sum(axis=1)"),
+    ("logs", "scaled / scaled.sum(axis=1)"),
+    ("logs - logs.max(axis=1)", "scaled / scaled.sum(axis=1)"),
+    ("logs - logs.max(axis=1)", NORMALISE),
+]
 BEST = "self.predict_joint_log_proba(X).argmax(axis=1)"
 LABELS = "return self.classes_[best]"
 
@@ -270,7 +276,7 @@ MISTAKES = [
         "A likelihood of 0 is skipped, as if it were 1. It should make the whole score 0.",
     ),
     Mistake(SCORE, "rounded", {PRODUCT: f"round({PRODUCT}, 3)"}),
-    Mistake(MODEL, "returns_none", {"        return self\n": ""}),
+    Mistake(MODEL, "fit_returns_none", {"        return self\n": ""}),
     Mistake(
         MODEL,
         "classes_not_sorted",
@@ -430,6 +436,17 @@ MISTAKES = [
         )
         for shift in (SHIFT, "logs")
         for axis in ("", "axis=0")
+    ),
+    *(
+        Mistake(
+            MODEL,
+            "keepdims_missing",
+            {SHIFT: shift, NORMALISE: normalise, BEST: best},
+            "The results are those of a row-wise max or sum without keepdims=True. NumPy lines a "
+            "1-D result up with the columns, so each row's number is applied to a class instead.",
+        )
+        for shift, normalise in NO_KEEPDIMS
+        for best in (BEST, "self.predict_proba(X).argmax(axis=1)")
     ),
     Mistake(
         MODEL,

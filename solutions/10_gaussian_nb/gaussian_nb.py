@@ -2,6 +2,8 @@
 
 Arrays hold integers or floats, of any size and sign. Leave the arguments unchanged. NumPy and
 pandas are allowed; scikit-learn and SciPy are not.
+
+Examples are shown rounded; return unrounded values.
 """
 
 import numpy as np

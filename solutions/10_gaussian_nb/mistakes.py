@@ -24,6 +24,12 @@ LOG_SCORE = "np.log(prior) + log_densities.sum(axis=1)"
 SCORES = "np.column_stack(scores)"
 SHIFT = "logs - logs.max(axis=1, keepdims=True)"
 NORMALISE = "scaled / scaled.sum(axis=1, keepdims=True)"
+NO_KEEPDIMS = [
+    (SHIFT, "scaled / scaled.sum(axis=1)"),
+    ("logs", "scaled / scaled.sum(axis=1)"),
+    ("logs - logs.max(axis=1)", "scaled / scaled.sum(axis=1)"),
+    ("logs - logs.max(axis=1)", NORMALISE),
+]
 BEST = "self.predict_joint_log_proba(X).argmax(axis=1)"
 BEST_BY_PROBABILITY = "self.predict_proba(X).argmax(axis=1)"
 
@@ -252,7 +258,7 @@ MISTAKES = [
         {DENSITY: f"min(1, {DENSITY})"},
         "The result is capped at 1. A density is not a probability: a narrow bell is taller.",
     ),
-    Mistake(MODEL, "returns_none", {"        return self\n": ""}),
+    Mistake(MODEL, "fit_returns_none", {"        return self\n": ""}),
     Mistake(
         MODEL,
         "classes_not_sorted",
@@ -379,6 +385,17 @@ MISTAKES = [
         )
         for shift in (SHIFT, "logs")
         for axis in ("", "axis=0")
+    ),
+    *(
+        Mistake(
+            MODEL,
+            "keepdims_missing",
+            {SHIFT: shift, NORMALISE: normalise, BEST: best},
+            "The results are those of a row-wise max or sum without keepdims=True. NumPy lines a "
+            "1-D result up with the columns, so each row's number is applied to a class instead.",
+        )
+        for shift, normalise in NO_KEEPDIMS
+        for best in (BEST, BEST_BY_PROBABILITY)
     ),
     Mistake(
         MODEL,

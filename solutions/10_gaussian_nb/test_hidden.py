@@ -155,7 +155,7 @@ def test_sample_variance(answer, samples):
 
 @check("sample_variance", "edges")
 def test_variance_of_small_samples(answer):
-    """It is right for two values, and for values that are all equal."""
+    """The variance is right for two values, and for values that are all equal."""
     expect(answer.sample_variance([-4, 1]), 12.5)
     expect(answer.sample_variance([2.0] * 4), 0)
 
@@ -178,7 +178,7 @@ def test_sample_std(answer, samples):
 
 @check("sample_std", "edges")
 def test_std_of_small_samples(answer):
-    """It is right for two values, and for values that are all equal."""
+    """The standard deviation is right for two values, and for values that are all equal."""
     expect(answer.sample_std([-4, 1]), 12.5**0.5)
     expect(answer.sample_std([2.0] * 4), 0)
 

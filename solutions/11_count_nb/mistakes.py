@@ -6,6 +6,12 @@ CLASSES = "classes, sizes = np.unique(y, return_counts=True)"
 TOTAL = "X[y == label].sum(axis=0)"
 SHIFT = "logs - logs.max(axis=1, keepdims=True)"
 NORMALISE = "scaled / scaled.sum(axis=1, keepdims=True)"
+NO_KEEPDIMS = [
+    (SHIFT, "scaled / scaled.sum(axis=1)"),
+    ("logs", "scaled / scaled.sum(axis=1)"),
+    ("logs - logs.max(axis=1)", "scaled / scaled.sum(axis=1)"),
+    ("logs - logs.max(axis=1)", NORMALISE),
+]
 BEST = "logs.argmax(axis=1)"
 BEST_BY_PROBABILITY = "_probabilities(logs).argmax(axis=1)"
 
@@ -48,7 +54,7 @@ WRONG_V = {
 
 
 def common(task, priors, sizes, table, smoothed, score, evidence):
-    yield Mistake(task, "returns_none", {f"{smoothed}\n        return self": smoothed})
+    yield Mistake(task, "fit_returns_none", {f"{smoothed}\n        return self": smoothed})
     yield Mistake(task, "wrong_shape", {score: f"({score}).T"})
     yield Mistake(
         task,
@@ -142,6 +148,16 @@ def common(task, priors, sizes, table, smoothed, score, evidence):
                 {SHIFT: shift, NORMALISE: f"scaled / scaled.sum({axis})"},
                 "The total is taken across different rows of X. "
                 "Each row's probabilities should sum to 1 by themselves: check the axis.",
+            )
+    for shift, normalise in NO_KEEPDIMS:
+        for best in (BEST, BEST_BY_PROBABILITY):
+            yield Mistake(
+                task,
+                "keepdims_missing",
+                {SHIFT: shift, NORMALISE: normalise, BEST: best},
+                "The results are those of a row-wise max or sum without keepdims=True. NumPy "
+                "lines a 1-D result up with the columns, so each row's number is applied to a "
+                "class instead.",
             )
     yield Mistake(
         task,

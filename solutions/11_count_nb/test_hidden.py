@@ -139,7 +139,7 @@ def test_multinomial_tiny_scores(answer, tiny_scores):
 
 @check(MULTINOMIAL, "edges")
 def test_multinomial_real_data(answer, real_slices):
-    """It is right on Spambase's frequencies and on MNIST's uint8 pixels."""
+    """The result is right on Spambase's frequencies and on MNIST's uint8 pixels."""
     expect_predictions(answer, MULTINOMIAL, real_slices)
 
 
@@ -169,7 +169,7 @@ def test_bernoulli_tiny_scores(answer, tiny_scores):
 
 @check(BERNOULLI, "edges")
 def test_bernoulli_real_data(answer, real_slices):
-    """It is right on Spambase's frequencies and on MNIST's uint8 pixels."""
+    """The result is right on Spambase's frequencies and on MNIST's uint8 pixels."""
     expect_predictions(answer, BERNOULLI, real_slices)
 
 

@@ -5,6 +5,8 @@ Labels are 1-D NumPy arrays of booleans or of 0 and 1, where 1 means spam, and b
 values are never negative or missing, and the columns' scales may differ a thousandfold. Scores are
 finite numbers and may repeat. A row is flagged when `score >= threshold`. Leave the arguments
 unchanged. NumPy, pandas, scikit-learn and SciPy are allowed: add the imports that you need.
+
+Examples are shown rounded; return unrounded values.
 """
 
 import numpy as np
@@ -83,7 +85,9 @@ def threshold_for_recall(y_true, scores, target):
     """
     # BEGIN SOLUTION
     spam_scores = np.sort(scores[y_true == 1])[::-1]
-    needed = int(np.ceil(target * len(spam_scores)))
+    # Comparing recalls is safer than rounding up: in floats, 0.55 * 100 is just over 55.
+    recalls = np.arange(1, len(spam_scores) + 1) / len(spam_scores)
+    needed = np.count_nonzero(recalls < target) + 1
     return float(spam_scores[needed - 1])
     # END SOLUTION
 

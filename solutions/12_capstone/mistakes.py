@@ -7,11 +7,13 @@ AVERAGE_PRECISION = "metrics.average_precision_score(y_true, values)"
 RECALL = "recall_score(y_true, flagged"
 SPLITTING = "train_test_split(X, y, test_size=test_fraction, stratify=y, random_state=seed)"
 WEIGHTS = 'class_weight="balanced"),'
-NEEDED = "int(np.ceil(target * len(spam_scores)))"
+NEEDED = "np.count_nonzero(recalls < target) + 1"
 PICK = "spam_scores[needed - 1]"
 UNSEEN_SCORES = 'cross_val_predict(make_model(), X, y, method="decision_function")'
 CHOOSE = "threshold_for_recall(y, scores, self.target_recall)"
 NEW_SCORES = "self.model_.decision_function(X)"
+VERDICTS = "cross_val_predict(make_model(), X, y)"
+CHANCES = "self.model_.predict_proba(X)[:, 1]"
 FLAG = f"{NEW_SCORES} >= self.threshold_"
 
 
@@ -192,6 +194,16 @@ MISTAKES = [
     ),
     Mistake(
         MODEL,
+        "scaler_before_logarithm",
+        {
+            "FunctionTransformer(np.log1p),\n        StandardScaler(),": "StandardScaler(), "
+            "FunctionTransformer(np.log1p),"
+        },
+        "The scaler comes before your FunctionTransformer. Scaled values can be below -1, "
+        "where np.log1p gives NaN: a logarithm must come first.",
+    ),
+    Mistake(
+        MODEL,
         "shared_model",
         {"def make_model():": "@__import__('functools').cache\ndef make_model():"},
         "Every call returns the same object, so fitting one detector would overwrite another. "
@@ -302,8 +314,26 @@ MISTAKES = [
     ),
     Mistake(
         DETECTOR,
+        "nothing_or_everything",
+        {UNSEEN_SCORES: VERDICTS, NEW_SCORES: CHANCES},
+        "One target flags nothing and the other nearly everything, as when the threshold comes "
+        "from verdicts: cross_val_predict returns 0s and 1s unless you give it a `method`. "
+        "If you did, see that predict uses that same method.",
+    ),
+    Mistake(DETECTOR, "nothing_or_everything", {NEW_SCORES: CHANCES}),
+    Mistake(
+        DETECTOR,
+        "target_barely_matters",
+        {'method="decision_function")': 'method="predict_proba")[:, 1]'},
+        "Recall hardly moves with the target, as when a threshold between 0 and 1 is applied to "
+        "decision_function. Give cross_val_predict the same `method` that predict uses; "
+        "without one it returns verdicts.",
+    ),
+    Mistake(DETECTOR, "target_barely_matters", {UNSEEN_SCORES: VERDICTS}),
+    Mistake(
+        DETECTOR,
         "flags_nothing",
-        {NEW_SCORES: "self.model_.predict_proba(X)[:, 1]"},
+        {NEW_SCORES: "self.model_.predict_log_proba(X)[:, 1]"},
         "With the lower target it catches no spam at all, so its threshold is above every score. "
         "Do fit and predict use the same kind of score, and is a row flagged with >=?",
     ),
@@ -311,7 +341,7 @@ MISTAKES = [
         DETECTOR,
         "flags_everything",
         {
-            UNSEEN_SCORES: "cross_val_predict(make_model(), X, y)",
+            UNSEEN_SCORES: VERDICTS,
             NEW_SCORES: "self.model_.predict(X)",
         },
         "It flags nearly all the good mail too. That happens when fit and predict use different "
@@ -337,5 +367,5 @@ MISTAKES = [
         "fit returns another object. Return the detector itself, so that .fit(...).predict(...) "
         "uses its threshold.",
     ),
-    Mistake(DETECTOR, "returns_none", {"        return self\n": ""}),
+    Mistake(DETECTOR, "fit_returns_none", {"        return self\n": ""}),
 ]

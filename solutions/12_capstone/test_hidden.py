@@ -187,7 +187,7 @@ def test_detector_follows_the_target(answer, visible, mail):
 
 @check("SpamDetector", "core", seconds=60)
 def test_detector_that_can_memorise(answer, visible, mail):
-    """It still catches new spam when there are so many columns that a model can memorise."""
+    """It catches new spam even when there are so many columns that a model can memorise."""
     train, new = mail["wide"]
     visible.require_recall(visible.fitted(answer, 0.9, train), train, new, 0.9, 0.5)
 
