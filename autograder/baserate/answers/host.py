@@ -3,9 +3,8 @@
 import inspect
 import pickle
 import traceback
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
@@ -30,8 +29,7 @@ class Trouble(Exception):
         self.mistake: str | None = None
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     """Call `name` on `target`, or read it if `arguments` is None."""
 
     target: Handle
@@ -40,8 +38,7 @@ class Request:
     arguments: bytes | None = None
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(NamedTuple):
     value: Any
     changed_argument: str | None = None
 
@@ -66,7 +63,7 @@ class LocalHost:
 
     def ask(self, request: Request) -> Reply:
         target = self._objects[request.target.number]
-        if request.target == MODULE and not hasattr(target, request.name):
+        if request.target.number == MODULE.number and not hasattr(target, request.name):
             if cause := self._loader.undefined.get(request.name):
                 raise Trouble("unloadable", self._describe(cause))
             raise Trouble("todo", f"{Path(target.__file__).name} does not define {request.name}.")

@@ -4,6 +4,7 @@ import hashlib
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
@@ -121,25 +122,30 @@ def growing(small: int, huge: int) -> Callable[[Callable[["np.random.Generator",
     """
 
     def decorate(build: Callable[["np.random.Generator", int], Any]) -> Any:
-        @cache
-        def case(secret: str, size: int) -> Any:
-            return build(_generator(secret, f"{build.__name__} {size}"), size)
+        @pytest.fixture(scope="session", name=build.__name__)
+        def fixture(secret: str) -> _Growing:
+            def case(size: int) -> Any:
+                return build(_generator(secret, f"{build.__name__} {size}"), size)
 
-        def cases(secret: str) -> Iterator[Any]:
-            first = case(secret, small)
-            current.get().host()
-            started = time.perf_counter()
-            yield first
-            if time.perf_counter() - started > _PLAINLY_FAST_SECONDS:
-                yield case(secret, huge)
-
-        @pytest.fixture(name=build.__name__)
-        def fixture(secret: str) -> Iterator[Any]:
-            return cases(secret)
+            return _Growing(cache(case), small, huge)
 
         return fixture
 
     return decorate
+
+
+@dataclass
+class _Growing:
+    case: Callable[[int], Any]
+    small: int
+    huge: int
+
+    def __iter__(self) -> Iterator[Any]:
+        first, _ = self.case(self.small), current.get().host  # Neither of these is to be timed.
+        started = time.perf_counter()
+        yield first
+        if time.perf_counter() - started > _PLAINLY_FAST_SECONDS:
+            yield self.case(self.huge)
 
 
 def _generator(secret: str, purpose: str) -> "np.random.Generator":

@@ -31,8 +31,9 @@ def same(got: Any, expected: Any, atol: float | None = None) -> bool:
             and got.keys() == expected.keys()
             and all(same(got[key], expected[key], atol) for key in expected)
         )
-    if type(got) is float and type(expected) is float and got == expected:
-        return True
+    scalars = type(got) is float and isinstance(expected, float) and atol is None
+    if scalars and abs(got - expected) <= 1e-9 * abs(expected) < np.inf:
+        return True  # The usual case, settled without NumPy's overhead.
     # A tuple is several outputs; converting them into one block would only copy them.
     wanted = None if isinstance(expected, tuple) else numbers_in(expected)
     if wanted is not None:

@@ -3,7 +3,7 @@
 import inspect
 import os
 import runpy
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -68,13 +68,10 @@ class CheckRunner:
         if report.failed:
             self.broken = f"{report.nodeid}: {report.longreprtext.splitlines()[-1].lstrip('E ')}"
 
-    @pytest.fixture
-    def answer(self, request: pytest.FixtureRequest) -> Proxy:
+    @pytest.fixture(scope="session")
+    def answer(self) -> Proxy:
         """The module under test. Lists among a call's arguments become NumPy arrays."""
-        check = request.node.stash[CHECK]
-        trail = Trail(cache(partial(self.host_for, check)), thorough=check.part == "visible")
-        current.set(trail)
-        return Proxy(trail, MODULE)
+        return Proxy(MODULE)
 
     @pytest.fixture
     def visible(self, request: pytest.FixtureRequest) -> SimpleNamespace:
@@ -103,13 +100,20 @@ class CheckRunner:
             check = item.stash[CHECK]
             self.items.setdefault((check.exercise.name, check.task), []).append(item)
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> Generator[None, object, object]:
+    def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> bool | None:
         if CHECK not in pyfuncitem.stash:
-            return (yield)
-        check, trail, error = pyfuncitem.stash[CHECK], current.get(), None
+            return None
+        names = inspect.signature(pyfuncitem.obj).parameters
+        fixtures = {name: value for name, value in pyfuncitem.funcargs.items() if name in names}
+        self.call_check(pyfuncitem, fixtures)
+        return True
+
+    def call_check(self, item: pytest.Function, fixtures: dict[str, object]) -> None:
+        check, error = item.stash[CHECK], None
+        trail = Trail(partial(self.host_for, check), thorough=check.part == "visible")
+        current.set(trail)
         try:
-            yield
+            item.obj(**fixtures)
         except Exception as raised:
             # Until the answer has been called, only the check itself can be at fault.
             unprovoked = trail.last_call is None and not isinstance(raised, Trouble)
@@ -117,10 +121,9 @@ class CheckRunner:
                 raise
             error = raised
         if error is None and trail.last_call is None:
-            raise GraderFault(f"{pyfuncitem.nodeid} never calls the answer, so it cannot fail.")
-        verdict = pyfuncitem.stash[VERDICT] = reach_verdict(check, trail, error)
+            raise GraderFault(f"{item.nodeid} never calls the answer, so it cannot fail.")
+        verdict = item.stash[VERDICT] = reach_verdict(check, trail, error)
         self.conclude(check, verdict, error)
-        return True
 
 
 def rerun(item: pytest.Item) -> None:

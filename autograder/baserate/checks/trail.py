@@ -4,7 +4,7 @@ import pickle
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -51,23 +51,28 @@ class DidNotRaise(Wrong):
 
 @dataclass
 class Trail:
-    host: Callable[[], Host]
+    find_host: Callable[[], Host]
     # A visible check goes on after a mismatch, because all its results make the diagnosis.
     thorough: bool
     last_call: Call | None = None
     comparisons: list[Comparison] = field(default_factory=list)
 
+    @cached_property
+    def host(self) -> Host:
+        return self.find_host()
+
     def ask(self, on: "Proxy", name: str, args: Any = None, kwargs: Any = None) -> Any:
         arguments = None
         if args is not None:
             args = tuple(np.array(arg) if isinstance(arg, list) else arg for arg in args)
-            arguments = pickle.dumps((args, kwargs))
-        host = self.host()
+            # Protocol 5 would hand the answer a read-only array wherever the check holds one.
+            arguments = pickle.dumps((args, kwargs), protocol=4)
+        host = self.host
         call = self.last_call = Call(on._origin, name, args, kwargs or {})
         reply = host.ask(Request(on._handle, name, arguments))
         call.result = reply.value
         if isinstance(reply.value, Handle):
-            call.result = Proxy(self, reply.value, call)
+            call.result = Proxy(reply.value, call)
         # Fitting changes an estimator, so it belongs in the text of the calls that follow.
         if name == "fit" and on._origin:
             on._origin = call
@@ -85,18 +90,18 @@ class Proxy:
     A name that ends in `_`, such as `classes_`, is read. Any other is a function to call.
     """
 
-    def __init__(self, trail: Trail, handle: Handle, origin: Call | None = None) -> None:
-        self._trail, self._handle, self._origin = trail, handle, origin
+    def __init__(self, handle: Handle, origin: Call | None = None) -> None:
+        self._handle, self._origin = handle, origin
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
         if name.endswith("_"):
-            return self._trail.ask(self, name)
+            return current.get().ask(self, name)
         return partial(self._call, name)
 
     def _call(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
-        return self._trail.ask(self, name, args, kwargs)
+        return current.get().ask(self, name, args, kwargs)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Proxy) and self._handle == other._handle

@@ -25,6 +25,8 @@ from baserate.learner.workspace import ASSIGNMENT_CHECKS, PYTEST_INI
 _README = """\
 # {name}
 
+{contents}
+
 1. Read the lesson in `{name}.ipynb`, and answer its written question there.
 2. Write your code in {modules}. Code in the notebook is not graded.
 3. Run `pytest` in this folder for feedback, and `baserate hint` when you are stuck.
@@ -34,7 +36,7 @@ On your own computer, install the kit first. It needs Python 3.11 or later:
 
     python -m venv ../baserate-env
     source ../baserate-env/bin/activate      # Windows: ..\\baserate-env\\Scripts\\activate
-    pip install "{kit}[lab]"
+    pip install "../baserate-kit[lab]"
     jupyter lab {name}.ipynb
 """
 
@@ -53,10 +55,11 @@ def source_files(course: Course, name: str) -> dict[str, bytes]:
     exercises = course.exercises(name)
     cells = [cell for exercise in exercises for cell in _graded_lesson(exercise)]
     modules = ", ".join(f"`{exercise.module_file}`" for exercise in exercises)
+    contents = "\n".join(f"- {_summary(exercise)}" for exercise in exercises)
     texts = {
         f"{name}.ipynb": notebook_text(cells),
         "pytest.ini": PYTEST_INI.format(checks=ASSIGNMENT_CHECKS),
-        "README.md": _README.format(name=name, modules=modules, kit="../baserate-kit"),
+        "README.md": _README.format(name=name, modules=modules, contents=contents),
         **{exercise.module_file: read_generated(exercise).stub for exercise in exercises},
     }
     return {file: text.encode() for file, text in texts.items()} | {
@@ -64,6 +67,11 @@ def source_files(course: Course, name: str) -> dict[str, bytes]:
         for exercise in exercises
         for file, content in check_files(exercise).items()
     }
+
+
+def _summary(exercise: Exercise) -> str:
+    builds_on = ", ".join(exercise.manifest.prerequisites)
+    return exercise.manifest.title + (f" (builds on {builds_on})" if builds_on else "")
 
 
 def _graded_lesson(exercise: Exercise) -> Iterator[NotebookNode]:

@@ -33,7 +33,7 @@ class AnswerFinder:
         self._questions = {
             text_of(before): str(grade_id(cell))
             for before, cell in pairwise(released)
-            if is_answer_cell(cell)
+            if is_answer_cell(cell) and text_of(before)
         }
 
     def find(self, notebooks: Mapping[str, bytes], notes: list[str]) -> dict[str, str | None]:
@@ -61,14 +61,15 @@ class AnswerFinder:
         self, cells: list[Cell], in_place: dict[str, list[str]], nearby: dict[str, list[str]]
     ) -> None:
         """An answer typed into a new cell under its question, or into the question, counts too."""
-        under = None
+        under, questions = None, tuple(self._questions)
         for cell in cells:
             text, own = text_of(cell), grade_id(cell) or cell.get("id")
-            question = next((q for q in self._questions if q and text.startswith(q)), None)
+            asks = text.startswith(questions)
             if own in self._ids:
                 under = own
                 in_place[own] += [text] if text not in self._given else []
-            elif question:
+            elif asks:
+                question = next(filter(text.startswith, questions))
                 under = self._questions[question]
                 nearby[under] += filter(None, [text.removeprefix(question).strip()])
             elif text in self._given:

@@ -33,6 +33,8 @@ class Judge(CheckRunner):
         self._launchers: dict[tuple[tuple[str, ...], ...], Launcher] = {}
         self._host: RemoteHost | None = None
         self._program = Program("", {}, ())
+        self._fixtures: dict[pytest.Function, dict[str, object]] = {}
+        self._short_lived: set[str] = set()
         self._fault = ""
 
     def grade(self, job: Job) -> Graded:
@@ -62,6 +64,16 @@ class Judge(CheckRunner):
             self._program = load_answer(self._host, self._program)
         self._host.allow(check.seconds)
         return self._host
+
+    def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[object]) -> None:
+        if fixturedef.scope != "session" and fixturedef.argname != "visible":
+            self._short_lived.add(fixturedef.argname)
+
+    def call_check(self, item: pytest.Function, fixtures: dict[str, object]) -> None:
+        # Setting a test up takes pytest longer than most checks take, so do it once if that is safe.
+        if self._short_lived.isdisjoint(item.fixturenames):
+            self._fixtures[item] = fixtures
+        super().call_check(item, fixtures)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if not report.passed:
@@ -153,9 +165,15 @@ class Judge(CheckRunner):
         return [item for item in items if (item.stash[CHECK].part != "visible") == hidden]
 
     def _run(self, item: pytest.Function) -> Verdict:
-        rerun(item)
-        if VERDICT not in item.stash:
-            raise GraderFault(f"The check {item.name} is broken: {self._fault}")
+        if item not in self._fixtures:
+            rerun(item)
+            if VERDICT not in item.stash:
+                raise GraderFault(f"The check {item.name} is broken: {self._fault}")
+        else:
+            try:
+                self.call_check(item, self._fixtures[item])
+            except (Exception, pytest.fail.Exception, pytest.skip.Exception) as error:
+                raise GraderFault(f"The check {item.name} is broken: {error}") from None
         return item.stash[VERDICT]
 
     def _switch_to(self, program: Program) -> None:

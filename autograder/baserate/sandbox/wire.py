@@ -16,7 +16,7 @@ from baserate.answers.values import MAX_DEPTH, MAX_ITEMS, Handle, Table, TooLarg
 MAX_JSON_BYTES = 2**21
 MAX_ARRAY_BYTES = 2**26
 _SIZES = struct.Struct("!II")
-_SEPARATORS = (",", ":")
+_JSON = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
 
 class Garbled(Exception):
@@ -27,6 +27,8 @@ def encode(value: Any) -> bytes:
     arrays: list[Any] = []
 
     def tag(item: Any) -> Any:
+        if item is None or isinstance(item, float | int | str):
+            return item
         if isinstance(item, np.ndarray):
             arrays.append(item)
             return {"array": [item.dtype.kind, item.itemsize, list(item.shape)]}
@@ -38,11 +40,9 @@ def encode(value: Any) -> bytes:
             return {"dict": [[tag(key), tag(each)] for key, each in item.items()]}
         if isinstance(item, Table):
             return {"table": [tag(item.index), tag(item.columns), tag(item.data)]}
-        if isinstance(item, Handle):
-            return {"handle": [item.number, item.type_name]}
-        return item
+        return {"handle": [item.number, item.type_name]}
 
-    text = json.dumps(tag(value), separators=_SEPARATORS).encode()
+    text = _JSON.encode(tag(value)).encode()
     size = sum(array.nbytes for array in arrays)
     if len(text) > MAX_JSON_BYTES or size > MAX_ARRAY_BYTES:
         raise TooLarge
@@ -56,7 +56,7 @@ def decode(stream: IO[bytes]) -> Any:
         raise Garbled
     text, decoder = _read(stream, text_size), _Decoder(_read(stream, array_size))
     try:
-        return decoder.value(json.loads(text), 0)
+        return decoder.value(json.loads(text.decode()), 0)
     except (ValueError, TypeError, RecursionError) as error:
         raise Garbled from error
 
@@ -76,14 +76,14 @@ class _Decoder:
     def value(self, item: Any, depth: int) -> Any:
         if depth > MAX_DEPTH + 3:
             raise Garbled
-        depth += 1
+        if type(item) is list:
+            return [self.value(each, depth + 1) for each in item]
+        if type(item) is int and item.bit_length() > 1000:
+            raise Garbled
+        return self._tagged(item, depth + 1) if type(item) is dict else item
+
+    def _tagged(self, item: dict[str, Any], depth: int) -> Any:
         match item:
-            case int() if item.bit_length() > 1000:
-                raise Garbled
-            case None | int() | float() | str():
-                return item
-            case list():
-                return [self.value(each, depth) for each in item]
             case {"array": [str(kind), int(itemsize), list(shape)]}:
                 return self._array(kind, itemsize, shape)
             case {"tuple": list(items)}:
