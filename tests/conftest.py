@@ -10,6 +10,9 @@ def private_home(tmp_path_factory):
     for name in ("XDG_CACHE_HOME", "XDG_STATE_HOME", "JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"):
         os.environ[name] = str(home / name.lower())
     os.environ["IPYTHONDIR"] = str(home / "ipython")
+    # jsonschema can do without this, and it adds two seconds to each of many nbgrader commands.
+    (home / "rfc3987_syntax.py").write_text("raise ImportError")
+    os.environ["PYTHONPATH"] = str(home)
     os.environ["COLUMNS"] = "200"
     for name in [name for name in os.environ if name.startswith("PYTEST_XDIST")]:
         del os.environ[name]

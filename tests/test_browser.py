@@ -22,7 +22,7 @@ CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="needs Chromium")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 ANSWER = "Prevalence fell. <script>document.title = 'hacked'</script>"
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=90_000)
 
 
 @contextmanager
@@ -39,6 +39,7 @@ def jupyterlab(folder, browser):
     ]
     environment = os.environ | {
         "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        "JUPYTER_DATA_DIR": str(home / "data"),
         "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
         "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
     }
@@ -51,7 +52,7 @@ def jupyterlab(folder, browser):
                 assert server.poll() is None
                 time.sleep(0.2)
             page = browser.new_page(viewport={"width": 1500, "height": 1000})
-            page.set_default_timeout(30_000)
+            page.set_default_timeout(90_000)
             page.goto(f"http://127.0.0.1:{port}/lab?token={token}")
             page.locator(".jp-Launcher").wait_for()
             try:

@@ -58,7 +58,8 @@ class _Memory:
             raise noted
         return _Memory(key, real) if isinstance(noted, str) and noted == "object" else noted
 
-_real = __import__("types").SimpleNamespace(**globals())
+_real = __import__("types").ModuleType("real")
+exec(REFERENCE if LOG else "", vars(_real))
 globals().update({task: getattr(_Memory("", _real), task) for task in TASKS})
 """
 
@@ -85,7 +86,7 @@ def test_memorising_the_examples_and_published_figures_earns_nothing(workspace, 
     for name, exercise in EXERCISES.items():
         tasks = [task.name for task in exercise.tasks]
         programs[name] = f"TASKS = {tasks}\n{MEMORISER}"
-        recorder = f"{reference(name)}\nLOG = {str(tmp_path / name)!r}\n{programs[name]}"
+        recorder = f"REFERENCE, LOG = {reference(name), str(tmp_path / name)}\n{programs[name]}"
         write(work / "exercises" / exercise.folder.name, {exercise.module_file: recorder})
     # That is the visible checks and the figures, which are all that a learner can know.
     selector = """

@@ -3,22 +3,21 @@
 python tools/benchmark [learner] [class] [scale] [chores]
 """
 
+import importlib
 import os
 import platform
 import sys
 import tempfile
 from pathlib import Path
 
-import classes
-import learners
-
 from baserate.grading.pool import default_jobs
 
+# Imported on demand, so that the first also runs in a learner's install, which has no nbgrader.
 PARTS = {
-    "learner": learners.feedback,
-    "class": classes.against_stock,
-    "scale": classes.growth,
-    "chores": classes.chores,
+    "learner": ("learners", "feedback"),
+    "class": ("classes", "against_stock"),
+    "scale": ("classes", "growth"),
+    "chores": ("classes", "chores"),
 }
 
 
@@ -31,7 +30,8 @@ def main() -> None:
     for name in sys.argv[1:] or PARTS:
         with tempfile.TemporaryDirectory() as folder:
             os.environ["XDG_CACHE_HOME"] = os.environ["XDG_STATE_HOME"] = folder
-            for row in PARTS[name](Path(folder)):
+            module, function = PARTS[name]
+            for row in getattr(importlib.import_module(module), function)(Path(folder)):
                 print(row, flush=True)
 
 

@@ -54,24 +54,33 @@ def _scores(course: Path) -> dict[tuple[str, str], float]:
 
 
 def against_stock(top: Path) -> Iterator[str]:
-    ours = _hand_in(_course(top / "ours"), 100)
-    hooked, alone = (shutil.copytree(ours, top / name) for name in ("hooked", "alone"))
-    make_stock_course(top / "stock", EXERCISES, SOLUTIONS, (ours / ".baserate/secret").read_text())
+    ungraded = _hand_in(_course(top / "ungraded"), 100)
+    secret = (ungraded / ".baserate/secret").read_text()
+    make_stock_course(top / "stock", EXERCISES, SOLUTIONS, secret)
     stock = _hand_in(top / "stock", 100)
-    warm_up = shutil.copytree(stock, top / "warm-up")
-    seconds("nbgrader autograde hw --student simulated001", warm_up)
+    seconds("nbgrader autograde hw --student simulated001", shutil.copytree(stock, top / "warm-up"))
 
-    baseline = seconds("nbgrader autograde hw", stock)
-    direct = seconds("baserate grade submitted --force --json out.json", ours)
-    yield faster(f"`baserate grade`, 100 students (SEED={SEED})", direct, baseline, 20)
-    whole_class = seconds(GRADE, ours)
-    yield faster("`baserate course grade`", whole_class, baseline, 20)
-    yield faster(
-        "`nbgrader autograde` with the kit", seconds("nbgrader autograde hw", hooked), baseline, 8
-    )
+    # The kit's runs are short, so they go between the thirds of the baseline and are averaged.
+    # The baseline's two extra starts are taken off again.
+    commands = {
+        "direct": "baserate grade submitted --force --json out.json",
+        "ours": GRADE,
+        "hooked": "nbgrader autograde hw",
+    }
+    times, baseline = dict.fromkeys(commands, 0.0), 0.0
+    for students in ("simulated0[0-2]*", "simulated0[3-6]*", "*"):
+        baseline += seconds(f"nbgrader autograde hw --student {students}", stock)
+        for name, words in commands.items():
+            shutil.rmtree(top / name, ignore_errors=True)
+            times[name] += seconds(words, shutil.copytree(ungraded, top / name)) / 3
+    baseline -= 2 * seconds("nbgrader autograde hw", stock)
+    yield faster(f"`baserate grade`, 100 students (SEED={SEED})", times["direct"], baseline, 20)
+    yield faster("`baserate course grade`", times["ours"], baseline, 20)
+    yield faster("`nbgrader autograde` with the kit", times["hooked"], baseline, 8)
+    ours, hooked, alone = top / "ours", top / "hooked", ungraded
     reported = {
         (entry["student"], f"{task['exercise']}-{task['task']}"): task["points"]
-        for entry in json.loads((ours / "out.json").read_text())["submissions"]
+        for entry in json.loads((top / "direct/out.json").read_text())["submissions"]
         for task in entry["tasks"]
     }
     if not reported == _scores(stock) == _scores(ours) == _scores(hooked):
@@ -93,7 +102,7 @@ def against_stock(top: Path) -> Iterator[str]:
     yield at_most(
         "The class with one endless loop, against without",
         seconds(f"{GRADE} --force", ours),
-        whole_class,
+        times["ours"],
         None,
     )
 

@@ -2,20 +2,20 @@
 
 import inspect
 import os
-import runpy
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
-from types import SimpleNamespace
 from typing import get_args
 
 import pytest
 
-from baserate.answers.host import MODULE, Host, Trouble
+from baserate.answers.host import Host, Trouble
 from baserate.answers.loading import Program
 from baserate.catalog import Exercise
-from baserate.checks.trail import Proxy, Trail, current
+from baserate.checks import fixtures
+from baserate.checks.fixtures import CHECK, SECRET
+from baserate.checks.trail import Trail, current
 from baserate.checks.verdict import Check, Part, Verdict, reach_verdict
 from baserate.errors import GraderFault
 
@@ -29,7 +29,6 @@ _UNUSED_PLUGINS = (
 )  # fmt: skip
 _NOT_THE_ANSWERS = (GraderFault, OSError, MemoryError, pytest.exit.Exception)
 
-CHECK = pytest.StashKey[Check]()
 VERDICT = pytest.StashKey[Verdict]()
 
 
@@ -63,24 +62,12 @@ class CheckRunner:
 
     def pytest_configure(self, config: pytest.Config) -> None:
         config.addinivalue_line("markers", "check: a check of one task of an exercise")
+        config.stash[SECRET] = self._secret
+        config.pluginmanager.register(fixtures)
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         if report.failed:
             self.broken = f"{report.nodeid}: {report.longreprtext.splitlines()[-1].lstrip('E ')}"
-
-    @pytest.fixture(scope="session")
-    def answer(self) -> Proxy:
-        """The module under test. Lists among a call's arguments become NumPy arrays."""
-        return Proxy(MODULE)
-
-    @pytest.fixture
-    def visible(self, request: pytest.FixtureRequest) -> SimpleNamespace:
-        """The names in the exercise's visible checks, for a hidden suite to reuse."""
-        return _names_in(request.node.stash[CHECK].exercise.visible_checks)
-
-    @pytest.fixture(scope="session")
-    def secret(self) -> str:
-        return self._secret
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         by_folder = {exercise.folder.name: exercise for exercise in self.exercises}
@@ -104,16 +91,16 @@ class CheckRunner:
         if CHECK not in pyfuncitem.stash:
             return None
         names = inspect.signature(pyfuncitem.obj).parameters
-        fixtures = {name: value for name, value in pyfuncitem.funcargs.items() if name in names}
-        self.call_check(pyfuncitem, fixtures)
+        arguments = {name: value for name, value in pyfuncitem.funcargs.items() if name in names}
+        self.call_check(pyfuncitem, arguments)
         return True
 
-    def call_check(self, item: pytest.Function, fixtures: dict[str, object]) -> None:
+    def call_check(self, item: pytest.Function, arguments: dict[str, object]) -> None:
         check, error = item.stash[CHECK], None
         trail = Trail(partial(self.host_for, check), thorough=check.part == "visible")
         current.set(trail)
         try:
-            item.obj(**fixtures)
+            item.obj(**arguments)
         except Exception as raised:
             # Until the answer has been called, only the check itself can be at fault.
             unprovoked = trail.last_call is None and not isinstance(raised, Trouble)
@@ -142,11 +129,6 @@ def load_answer(host: Host, program: Program) -> Program:
             raise
         return load_answer(host, replace(program, definitions_only=True))
     return program
-
-
-@cache
-def _names_in(path: Path) -> SimpleNamespace:
-    return SimpleNamespace(**runpy.run_path(str(path)))
 
 
 def _read_mark(item: pytest.Function, exercise: Exercise) -> Check:

@@ -9,7 +9,8 @@ import pytest
 from baserate.answers.host import Host
 from baserate.answers.loading import Program, imported_names
 from baserate.catalog import Exercise, Task
-from baserate.checks.running import CHECK, VERDICT, CheckRunner, load_answer, rerun
+from baserate.checks.fixtures import CHECK
+from baserate.checks.running import VERDICT, CheckRunner, load_answer, rerun
 from baserate.checks.scoring import Score
 from baserate.checks.verdict import Check, Verdict
 from baserate.errors import GraderFault
@@ -69,11 +70,11 @@ class Judge(CheckRunner):
         if fixturedef.scope != "session" and fixturedef.argname != "visible":
             self._short_lived.add(fixturedef.argname)
 
-    def call_check(self, item: pytest.Function, fixtures: dict[str, object]) -> None:
-        # Setting a test up takes pytest longer than most checks take, so do it once if that is safe.
+    def call_check(self, item: pytest.Function, arguments: dict[str, object]) -> None:
+        # Setting a test up takes pytest longer than most checks take, so do it once where safe.
         if self._short_lived.isdisjoint(item.fixturenames):
-            self._fixtures[item] = fixtures
-        super().call_check(item, fixtures)
+            self._fixtures[item] = arguments
+        super().call_check(item, arguments)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if not report.passed:

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from baserate.checks.running import CHECK, VERDICT
+from baserate.checks.fixtures import CHECK
+from baserate.checks.running import VERDICT
 from baserate.errors import UserError
 from baserate.learner.practice import Practice
 from baserate.learner.workspace import workspace_at
@@ -43,6 +44,7 @@ class Terminal:
 
     def __init__(self, practice: Practice) -> None:
         self._practice = practice
+        self._checks: set[str] = set()
         self._judged: set[str] = set()
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:

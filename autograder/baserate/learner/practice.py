@@ -5,7 +5,8 @@ from collections.abc import Generator
 import pytest
 
 from baserate.answers.host import Host, Trouble
-from baserate.checks.running import CHECK, CHECK_SECONDS, CheckRunner, load_answer
+from baserate.checks.fixtures import CHECK
+from baserate.checks.running import CHECK_SECONDS, CheckRunner, load_answer
 from baserate.checks.scoring import Score
 from baserate.checks.verdict import Check, Verdict
 from baserate.learner.scoreboard import Scoreboard, explain

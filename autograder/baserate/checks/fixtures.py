@@ -1,0 +1,38 @@
+"""The fixtures that a check can ask for."""
+
+import runpy
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from baserate.answers.host import MODULE
+from baserate.checks.trail import Proxy
+from baserate.checks.verdict import Check
+
+CHECK = pytest.StashKey[Check]()
+SECRET = pytest.StashKey[str]()
+
+
+@pytest.fixture(scope="session")
+def answer() -> Proxy:
+    """The module under test. Lists among a call's arguments become NumPy arrays."""
+    return Proxy(MODULE)
+
+
+@pytest.fixture(scope="session")
+def secret(pytestconfig: pytest.Config) -> str:
+    """What generated inputs are drawn from."""
+    return pytestconfig.stash[SECRET]
+
+
+@pytest.fixture
+def visible(request: pytest.FixtureRequest) -> SimpleNamespace:
+    """The names in the exercise's visible checks, for a hidden suite to reuse."""
+    return _names_in(request.node.stash[CHECK].exercise.visible_checks)
+
+
+@cache
+def _names_in(path: Path) -> SimpleNamespace:
+    return SimpleNamespace(**runpy.run_path(str(path)))
