@@ -26,6 +26,7 @@ class ServingJudge(Judge):
 
     def pytest_runtestloop(self) -> bool:
         gc.freeze()
+        gc.enable()
         if not self.broken:
             self.serve(self._grade_or_say_why_not)
         return True
@@ -53,6 +54,7 @@ def _stop_when_orphaned() -> None:
 
 
 def main() -> None:
+    gc.disable()  # Until the checks are collected: imports make many objects and no garbage.
     replies = open(os.dup(1), "wb")  # noqa: SIM115
     os.dup2(2, 1)  # A check that prints must not garble the replies.
     warnings.simplefilter("ignore")

@@ -50,6 +50,7 @@ class Practice(CheckRunner):
             frames = error.__traceback__ if isinstance(error, Trouble) else None
             raise failure.with_traceback(frames) from None
 
+    @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
         if CHECK not in item.stash:
             return
@@ -59,6 +60,8 @@ class Practice(CheckRunner):
             task = next(task for task in check.exercise.tasks if task.name == check.task)
             checks = [each.stash[CHECK] for each in self.items[key]]
             self.scores[key] = Score(check.exercise, task, checks)
+            if self.workspace.is_untouched(check.exercise):
+                self.scores[key].add(check, Verdict("todo"))
         if not self.scores[key].needs(check):
             todo = self.scores[key].result().status == "todo"
             pytest.skip("to do" if todo else "an earlier check of this task must pass first")

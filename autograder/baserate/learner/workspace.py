@@ -6,6 +6,7 @@ from pathlib import Path
 from baserate.answers.loading import Program, Source, program_for
 from baserate.catalog import Exercise, read_exercises
 from baserate.errors import UserError
+from baserate.generated import read_generated
 
 # An assignment keeps the answers beside its notebook, and the rest of each exercise in here.
 ASSIGNMENT_CHECKS = "checks"
@@ -29,6 +30,10 @@ class Workspace:
     def answer_file(self, exercise: Exercise) -> Path:
         in_assignment = exercise.folder.parent.name == ASSIGNMENT_CHECKS
         return (self.root if in_assignment else exercise.folder) / exercise.module_file
+
+    def is_untouched(self, exercise: Exercise) -> bool:
+        answer = self.answer_file(exercise)
+        return answer.exists() and answer.read_bytes() == read_generated(exercise).stub.encode()
 
     def lesson(self, exercise: Exercise) -> Path:
         """An assignment has its lessons only as a notebook."""
