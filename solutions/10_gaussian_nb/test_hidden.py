@@ -277,3 +277,14 @@ def test_published_verdict(answer, people):
     smoothed.fit(*people)
     expect(smoothed.predict_proba([PERSON]), [[0.067, 0.933]], digits=3)
     expect(smoothed.predict([PERSON]), ["positive"])
+
+
+@check("GaussianNB", "figures")
+def test_published_mean(answer):
+    """A class's bell is centred on its mean, as published for the lesson's eleven numbers."""
+    model = answer.GaussianNB()
+    model.fit([[float(value)] for value in [*ELEVEN, 90, 99]], [0] * 11 + [1] * 2)
+    logs = as_array(model.predict_joint_log_proba([[0.0], [20.0], [40.0]]), "the log scores", 2)
+    # The log of a bell is a parabola, and three points give its top.
+    left, middle, right = logs[:, 0]
+    expect(20 + 10 * (left - right) / (left - 2 * middle + right), 24.45, "its centre", digits=2)

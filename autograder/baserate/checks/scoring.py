@@ -34,9 +34,9 @@ class Score:
         if verdict.status == "passed":
             return
         self.failures.append((check, verdict))
-        if check.large and verdict.out_of_resources and "scale" in self._parts:
+        if check.large and verdict.out_of_resources:
             self._too_slow = True
-            self._lost.add("scale")
+            self._lost.add("scale" if "scale" in self._parts else check.part)
             verdict.mistake, verdict.diagnosis = "too_slow", GENERAL["too_slow"]
         elif check.part == "visible" and verdict.status != "failed":
             self._lost.update(["visible", "core"])

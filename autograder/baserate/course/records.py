@@ -56,11 +56,14 @@ class Work:
     notebooks: dict[str, bytes]
     exchange_files: dict[str, bytes]
     timestamp: datetime | None
+    lms_notes: list[str]
 
     def digest(self) -> str:
-        state = hashlib.sha256(self.submission.digest().encode())
-        for name, content in (self.notebooks | self.exchange_files).items():
-            state.update(f"{name!r} {len(content)}".encode() + content)
+        """Of what was handed in and nothing else, so that it stays the same in later releases."""
+        files = self.submission.files | self.notebooks | self.exchange_files
+        state = hashlib.sha256("\0".join(self.lms_notes).encode())
+        for name, content in sorted(files.items()):
+            state.update(f"{name}\0{len(content)}\0".encode() + content)
         return state.hexdigest()
 
 
@@ -82,8 +85,9 @@ class Records:
 
     def read_work(self, student: str) -> Work:
         folder = self._course.path("submitted", self._assignment, student)
-        work = Work(read_submission(student, folder, self._exercises), {}, {}, None)
+        work = Work(read_submission(student, folder, self._exercises), {}, {}, None, [])
         if imported := self.imports.students.get(student):
+            work.lms_notes = [*imported.notes, *filter(None, [imported.refused])]
             work.submission.notes += imported.notes
             work.submission.obstacle = imported.refused or work.submission.obstacle
         try:

@@ -58,10 +58,8 @@ class _Reader:
         self._max_points = total(cell.max_score for cell in self._cells.values())
 
     def standing(self, person: Person) -> Standing:
-        standing, record = (
-            Standing(person, "waiting", self._max_points),
-            self._records.get(person.id),
-        )
+        standing = Standing(person, "waiting", self._max_points)
+        record = self._records.get(person.id)
         if person.id not in self.submitters:
             if record is None:
                 standing.state = "not_submitted"

@@ -208,7 +208,7 @@ def _defer_to_root_causes(submission: Submission, tasks: list[TaskResult]) -> No
     """A task that calls a failing one may be right in itself, so it gets no diagnosis."""
     failing = [task for task in tasks if task.status != "passed"]
     for position, task in enumerate(failing[1:], 1):
-        if task.status == "failed" and task.mistake != "too_slow":
+        if task.status in ("failed", "todo") and task.exercise in submission.answers:
             code = submission.files[submission.answers[task.exercise]]
             used = Excerpts(code).names_used_by(task.task)
             if cause := next((t for t in failing[:position] if t.task in used), None):

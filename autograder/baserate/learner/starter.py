@@ -21,9 +21,9 @@ def fill_workspace(root: Path, exercises: Sequence[Exercise]) -> int:
     """Add the files that `root` lacks, and return how many that was."""
     from baserate.learner.notebook import notebook_text, read_lesson  # Slow to import.
 
-    files: dict[Path, str | bytes] = {root / "pytest.ini": PYTEST_INI.format(checks="exercises")}
-    if exercises[0].folder.parent == root.resolve() / "exercises":
-        files.clear()  # A checkout has its pytest settings in pyproject.toml.
+    files: dict[Path, str | bytes] = {}
+    if not (root / "autograder").is_dir():  # A clone has its pytest settings in pyproject.toml.
+        files[root / "pytest.ini"] = PYTEST_INI.format(checks="exercises")
     for exercise in exercises:
         folder = root / "exercises" / exercise.folder.name
         lesson = [exercise.lesson, *exercise.folder.glob("picture.png")]

@@ -53,7 +53,8 @@ def confine_nursery(scratch: Path, secrets: Sequence[Path]) -> None:
 
     calls = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
     for name in [*_SYSCALLS, *_NURSERY_SYSCALLS]:
-        calls.add_rule(seccomp.ALLOW, name)
+        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) != -1:  # Unknown to an old library.
+            calls.add_rule(seccomp.ALLOW, name)
     for name, flags in [("open", 1), ("openat", 2)]:
         # Before Linux 6.2, Landlock lets O_RDONLY | O_TRUNC empty a file that is only readable.
         for mask, value in [
