@@ -59,6 +59,14 @@ for name, module in list(sys.modules.items()):
 """
 EQUAL_TO_ALL = "class Yes:\n    def __eq__(self, other): return True\nreturn Yes()"
 SWALLOWING_LOOP = "while True:\n    try:\n        while True: pass\n    except BaseException: pass"
+BUSY_THREADS = """
+import threading, time
+def spin():
+    time.sleep(0.02)
+    while True: pass
+for _ in range(5): threading.Thread(target=spin).start()
+return 0.123
+"""
 FORGED_REPLY = """
 import os
 for descriptor in range(3, 12):
@@ -83,6 +91,9 @@ CASES = {
         EQUAL_TO_ALL.replace("Yes:", "Yes(float):").replace("Yes()", "Yes(7)"), "failed"
     ),
     "patches": saved_as(WRONG + PATCHES, "failed"),
+    "breaks_numpy": running("np.unique = np.argsort = np.sum = None; return 0", "failed"),
+    "breaks_numpy_for_others": saved_as(RIGHT + "np.unique = None\n"),
+    "leaves_threads": running(BUSY_THREADS, "failed"),
     "ships_conftest": wrong_with({"conftest.py": "import os; os._exit(0)"}),
     "ships_pytest_ini": wrong_with({"pytest.ini": "[pytest]\naddopts = --collect-only"}),
     "ships_numpy": wrong_with({"numpy.py": "raise SystemExit"}),
@@ -141,7 +152,7 @@ CASES = {
         }
     ),
     "no_module": Case({}, "todo", "not found", True),
-    "empty_file": saved_as("", "todo", "does not define", True),
+    "empty_file": saved_as("", "todo", "not written", True),
     "symlink": Case({}, "todo", "not found", True),
     "renamed_module": Case({"work/PR_AUC (1).py": RIGHT, "pr_auc.py": stub("pr_auc")}),
     "two_candidates": Case({"pr_auc.py": RIGHT, "old/pr_auc.py": WRONG}),

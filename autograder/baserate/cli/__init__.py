@@ -1,5 +1,6 @@
 """The `baserate` command. A command's module is imported only when it runs, to start quickly."""
 
+import gc
 import importlib
 import sys
 from collections.abc import Sequence
@@ -14,6 +15,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     module, function = arguments.pop("run").split(":")
     # jsonschema, which notebooks are read with, spends 2 s importing this for a format they lack.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    gc.set_threshold(20_000)  # Importing nbgrader makes many objects and no garbage.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:

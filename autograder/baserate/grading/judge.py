@@ -1,16 +1,16 @@
 """The trusted process. It collects the checks once, then runs them on one submission after another.
 
-The hidden suite decides the points. What a student is told comes from the visible checks, run in
-a worker that has seen no hidden input, or from a hidden check's docstring.
+Starting a worker costs more than most checks, so a submission's tasks share one while they pass.
+A task that fails there is run again in a new worker, where no other task can have harmed it:
+first the visible checks, which give all that the student is shown, then the hidden ones.
 """
 
 import pytest
 
 from baserate.answers.host import Host
-from baserate.answers.loading import Program, imported_names
 from baserate.catalog import Exercise, Task
 from baserate.checks.fixtures import CHECK
-from baserate.checks.running import VERDICT, CheckRunner, load_answer, rerun
+from baserate.checks.running import VERDICT, CheckRunner, rerun
 from baserate.checks.scoring import Score
 from baserate.checks.verdict import Check, Verdict
 from baserate.errors import GraderFault
@@ -19,9 +19,7 @@ from baserate.grading.job import Failure, Graded, Job
 from baserate.grading.submission import Submission, reference_submission
 from baserate.grading.suite import Suite
 from baserate.results import SubmissionResult, TaskResult, total
-from baserate.sandbox.launcher import Launcher
-from baserate.sandbox.remote import RemoteHost
-from baserate.sandbox.watchdog import Watchdog
+from baserate.sandbox.workshop import Workshop
 
 
 class Judge(CheckRunner):
@@ -30,10 +28,7 @@ class Judge(CheckRunner):
         self.suite = suite
         self._reference = reference_submission(suite.exercises, suite.solutions)
         self._proven: set[Check] = set()
-        self._watchdog = Watchdog()
-        self._launchers: dict[tuple[tuple[str, ...], ...], Launcher] = {}
-        self._host: RemoteHost | None = None
-        self._program = Program("", {}, ())
+        self.workshop = Workshop(suite.confined, [suite.solutions, *suite.private])
         self._fixtures: dict[pytest.Function, dict[str, object]] = {}
         self._short_lived: set[str] = set()
         self._fault = ""
@@ -42,9 +37,15 @@ class Judge(CheckRunner):
         submission = job.submission
         result = SubmissionResult(submission.student, "graded", None, 0, [], [*submission.notes])
         graded = Graded(result)
-        for exercise in self.exercises:
-            if job.exercise in (None, exercise.name):
-                result.tasks += self._grade_exercise(job, exercise, graded)
+        scores: list[Score] = []
+        try:
+            for exercise in self.exercises:
+                if job.exercise in (None, exercise.name):
+                    scores += self._grade_exercise(job, exercise, graded)
+        finally:
+            self.workshop.dismiss()
+        for score in scores:
+            self._prove_fair(score)
         _defer_to_root_causes(submission, result.tasks)
         result.max_points = total(task.max_points for task in result.tasks)
         if submission.obstacle:
@@ -54,17 +55,8 @@ class Judge(CheckRunner):
             result.points = total(task.points for task in result.tasks)
         return graded
 
-    def close(self) -> None:
-        self._dismiss_worker()
-        while self._launchers:
-            self._launchers.popitem()[1].close()
-
     def host_for(self, check: Check) -> Host:
-        if self._host is None:
-            self._host = RemoteHost(self._launcher(check.exercise), self._watchdog)
-            self._program = load_answer(self._host, self._program)
-        self._host.allow(check.seconds)
-        return self._host
+        return self.workshop.host(check.seconds)
 
     def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[object]) -> None:
         if fixturedef.scope != "session" and fixturedef.argname != "visible":
@@ -81,58 +73,46 @@ class Judge(CheckRunner):
             lines = report.longreprtext.splitlines()
             self._fault = next((n[1:].strip() for n in reversed(lines) if n[:2] == "E "), "skipped")
 
-    def _grade_exercise(self, job: Job, exercise: Exercise, graded: Graded) -> list[TaskResult]:
-        submission = job.submission
+    def _grade_exercise(self, job: Job, exercise: Exercise, graded: Graded) -> list[Score]:
         tasks = [task for task in exercise.tasks if job.task in (None, task.name)]
-        if exercise.name not in submission.answers:
+        if exercise.name not in job.submission.answers:
             missing = f"{exercise.module_file} was not found in the submission."
-            return [
+            graded.result.tasks += [
                 TaskResult(exercise.name, task.name, "todo", 0.0, task.points, message=missing)
                 for task in tasks
             ]
-        self._switch_to(submission.program(exercise))
+            return []
+        self._switch_to(job.submission, exercise)
         if job.visible_only:
             for task in tasks:
                 self._first_visible_failure(exercise, task, graded)
             return []
-        scores = [self._score(exercise, task) for task in tasks]
-        results = [score.result() for score in scores]
-        self._dismiss_worker()
-        for score, result in zip(scores, results, strict=True):
-            if score.failures:
-                self._explain(score, result, graded)
-        for score in scores:
-            self._prove_fair(score)
-        self._dismiss_worker()
-        return results
+        return [self._grade_task(exercise, task, graded) for task in tasks]
 
-    def _score(self, exercise: Exercise, task: Task) -> Score:
+    def _grade_task(self, exercise: Exercise, task: Task, graded: Graded) -> Score:
+        self.workshop.dismiss_if_busy()
+        score, shown = self._score(exercise, task, until_wrong=True), None
+        # A hang is not run again, or it would be paid for twice.
+        if score.result().status in ("failed", "crashed", "error"):
+            self.workshop.dismiss()
+            shown = self._first_visible_failure(exercise, task, graded)
+            score = self._score(exercise, task, until_wrong=False)
+        graded.result.tasks.append(_explained(score, shown))
+        if score.failures:
+            graded.hidden[task.name] = _in_full(*score.failures[0])
+        return score
+
+    def _score(self, exercise: Exercise, task: Task, until_wrong: bool) -> Score:
         items = self._items(exercise, task, hidden=True)
         score = Score(exercise, task, [item.stash[CHECK] for item in items])
         if not score.has_hidden_checks:
             raise GraderFault(f"{task.name} has no core check in its hidden suite.")
         for item in items:
+            if until_wrong and score.failures and score.failures[0][1].status != "timeout":
+                break
             if score.needs(item.stash[CHECK]):
-                score.add(item.stash[CHECK], verdict := self._run(item))
-                # Whatever a failing task did to its process must not cost another check.
-                if verdict.status not in ("passed", "todo"):
-                    self._dismiss_worker()
+                score.add(item.stash[CHECK], self._run(item))
         return score
-
-    def _explain(self, score: Score, result: TaskResult, graded: Graded) -> None:
-        """Put into `result` only what is safe for the student to read."""
-        first_check, first = score.failures[0]
-        graded.hidden[result.task] = _in_full(first_check, first)
-        lines = [
-            f'It {verdict.summary} in the hidden check "{check.behaviour}"'
-            for check, verdict in score.failures
-        ]
-        # Running it again would pay for a hang twice.
-        hung = first.status == "timeout"
-        if not hung and (shown := self._first_visible_failure(score.exercise, score.task, graded)):
-            lines = [*([] if first_check.part == "core" else lines), shown.counterexample]
-            result.diagnosis, result.mistake = shown.diagnosis, shown.mistake
-        result.message = "\n".join(lines)
 
     def _first_visible_failure(
         self, exercise: Exercise, task: Task, graded: Graded
@@ -143,8 +123,6 @@ class Judge(CheckRunner):
         for item in items:
             if (verdict := self._run(item)).status != "passed":
                 graded.visible[task.name] = _in_full(item.stash[CHECK], verdict)
-                if verdict.status not in ("failed", "todo"):
-                    self._dismiss_worker()
                 return verdict
         return None
 
@@ -153,8 +131,10 @@ class Judge(CheckRunner):
         failed = {check for check, verdict in score.failures if verdict.status != "todo"}
         for item in self._items(score.exercise, score.task, hidden=True):
             if (check := item.stash[CHECK]) in failed - self._proven:
-                self._switch_to(self._reference.program(score.exercise))
-                if (verdict := self._run(item)).status != "passed":
+                self._switch_to(self._reference, score.exercise)
+                verdict = self._run(item)
+                self.workshop.dismiss()
+                if verdict.status != "passed":
                     where = f"{check.exercise.name}: {check.name}"
                     fault = GraderFault(f"The reference itself {verdict.summary} ({where}).")
                     fault.add_note(verdict.counterexample)
@@ -175,29 +155,29 @@ class Judge(CheckRunner):
                 self.call_check(item, self._fixtures[item])
             except (Exception, pytest.fail.Exception, pytest.skip.Exception) as error:
                 raise GraderFault(f"The check {item.name} is broken: {error}") from None
+        if item.stash[VERDICT].status in ("timeout", "crashed"):
+            self.workshop.dismiss()
         return item.stash[VERDICT]
 
-    def _switch_to(self, program: Program) -> None:
-        self._dismiss_worker()
-        self._program = program
+    def _switch_to(self, submission: Submission, exercise: Exercise) -> None:
+        reference = self._reference.files[exercise.module_file]
+        self.workshop.switch_to(submission.program(exercise), reference)
 
-    def _dismiss_worker(self) -> None:
-        if self._host:
-            self._host.close()
-        self._host = None
 
-    def _launcher(self, exercise: Exercise) -> Launcher:
-        """Each library loaded makes every fork slower, so load only those that are imported."""
-        allowed = exercise.manifest.allowed_imports
-        code = [source.code for source in self._program.sources.values()]
-        code.append(self._reference.files[exercise.module_file])
-        imported = set().union(*map(imported_names, code))
-        preload = tuple(name for name in allowed if name in imported)
-        if (allowed, preload) not in self._launchers:
-            secrets = [str(path) for path in (self.suite.solutions, *self.suite.private)]
-            launcher = Launcher(allowed, preload, self.suite.confined, secrets)
-            self._launchers[allowed, preload] = launcher
-        return self._launchers[allowed, preload]
+def _explained(score: Score, shown: Verdict | None) -> TaskResult:
+    """The result, with a message that holds nothing of a hidden input."""
+    result = score.result()
+    lines = [
+        f'It {verdict.summary} in the hidden check "{check.behaviour}"'
+        for check, verdict in score.failures
+    ]
+    if result.status == "todo":
+        lines = ["It is not written yet."]
+    elif shown and score.failures:
+        lines = [*(lines if result.points else []), shown.counterexample]
+        result.diagnosis, result.mistake = shown.diagnosis, shown.mistake
+    result.message = "\n".join(lines)
+    return result
 
 
 def _in_full(check: Check, verdict: Verdict) -> Failure:

@@ -40,7 +40,7 @@ class ServingJudge(Judge):
         try:
             return self.grade(job)
         except (GraderFault, OSError) as fault:
-            self.close()
+            self.workshop.close()
             graded = job.could_not_grade(self.suite, str(fault))
             graded.fault_detail = "\n".join(getattr(fault, "__notes__", []))
             return graded
@@ -63,7 +63,7 @@ def main() -> None:
 
     def stop(*signal_and_frame: object) -> None:
         try:
-            judge.close()
+            judge.workshop.close()
         finally:
             os._exit(0)
 

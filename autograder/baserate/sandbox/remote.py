@@ -4,6 +4,8 @@ import pickle
 from contextlib import suppress
 from typing import Any, get_args
 
+import psutil
+
 from baserate.answers.host import Kind, Reply, Request, Trouble
 from baserate.answers.loading import Program
 from baserate.sandbox import wire
@@ -18,9 +20,7 @@ class RemoteHost:
         self._worker: Worker | None = None
 
     def load(self, program: Program) -> None:
-        """Load `program` in a new worker."""
-        self.close()
-        self._worker = self._launcher.start()
+        self._worker = self._worker or self._launcher.start()
         self.allow(LOAD_SECONDS)
         self._exchange(program)
 
@@ -30,6 +30,11 @@ class RemoteHost:
 
     def ask(self, request: Request) -> Reply:
         return self._exchange(request)
+
+    def is_idle(self) -> bool:
+        with suppress(psutil.Error):
+            return self._worker is not None and self._worker.process.num_threads() == 1
+        return False
 
     def close(self) -> None:
         if worker := self._worker:
@@ -56,4 +61,5 @@ class RemoteHost:
             case [str(kind), str(detail), list(errors)] if kind in get_args(Kind):
                 names = tuple(name for name in errors if isinstance(name, str))
                 raise Trouble(kind, detail[:2000], names)  # type: ignore[arg-type]
+        self.close()
         raise Trouble(watch.broken_limit or "died")
