@@ -177,6 +177,8 @@ def test_threshold(answer, thresholds):
     """It is the highest threshold that reaches any target, with and without tied scores."""
     for y, scores, target, threshold in thresholds:
         expect(answer.threshold_for_recall(y, scores, target), threshold)
+    for spam in (3, 4):
+        expect(answer.threshold_for_recall([1] * spam + [0], -np.arange(spam + 1.0), 1.0), 1 - spam)
 
 
 @check("SpamDetector", "core", seconds=120)
