@@ -44,7 +44,9 @@ def jupyterlab(folder, browser):
         "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
     }
     no_news = "@jupyterlab/apputils-extension/notification.jupyterlab-settings"
-    write(home / "settings", {no_news: '{"fetchNews": "false"}'})
+    all_cells = "@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
+    settings = {no_news: '{"fetchNews": "false"}', all_cells: '{"windowingMode": "none"}'}
+    write(home / "settings", settings)
     command = [sys.executable, "-m", "jupyterlab", *options]
     with subprocess.Popen(command, cwd=folder, env=environment) as server:
         try:

@@ -43,7 +43,14 @@ def finished(course):
 
 def start_until(course, count):
     command = [sys.executable, "-m", *GRADE]
-    grader = psutil.Popen(command, cwd=course, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+    grader = psutil.Popen(
+        command,
+        cwd=course,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        # Tests run in the background would otherwise pass on an ignored Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
     while len(finished(course)) < count:
         assert grader.poll() is None, grader.stdout.read()
         time.sleep(0.02)

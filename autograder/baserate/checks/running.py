@@ -56,7 +56,7 @@ class CheckRunner:
         options = [f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS]
         options += ["-c", os.devnull, f"--rootdir={files[0].parent.parent}", "--noconftest"]
         options += ["--import-mode=importlib", f"--capture={'sys' if capture else 'no'}"]
-        pytest.main([*options, *map(str, files)], plugins=[self])
+        pytest.main([*options, *map(str, files)], plugins=[self, _OnlyThese(files)])
         if self.broken or not self.items:
             raise GraderFault(f"The checks cannot be loaded: {self.broken}")
 
@@ -111,6 +111,17 @@ class CheckRunner:
             raise GraderFault(f"{item.nodeid} never calls the answer, so it cannot fail.")
         verdict = item.stash[VERDICT] = reach_verdict(check, trail, error)
         self.conclude(check, verdict, error)
+
+
+class _OnlyThese:
+    """pytest looks at every neighbour of each folder on the way to a file, readable or not."""
+
+    def __init__(self, files: Sequence[Path]) -> None:
+        self._wanted = {path for file in files for path in (file, *file.parents)}
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_ignore_collect(self, collection_path: Path) -> bool:
+        return collection_path not in self._wanted
 
 
 def rerun(item: pytest.Item) -> None:
