@@ -7,7 +7,7 @@ import zipfile
 import pytest
 
 from baserate.cli import main
-from support import HALF_RIGHT, auto_scores, grade, make_course, reference, stub, write
+from support import HALF_RIGHT, auto_scores, grade, make_course, reference, run, stub, write
 
 # The scores that test_course.py gets for the same answers through the exchange are 10, 5 and 0.
 ANSWERS = [reference("pr_auc"), HALF_RIGHT, stub("pr_auc")]
@@ -117,5 +117,7 @@ def test_a_second_download_keeps_the_first_and_a_bad_archive_stops_nobody(step, 
     assert [p.read_text() for p in course.glob(".baserate/replaced/**/*.py")] == [HALF_RIGHT]
     assert not (course / "submitted/ada_1/hw/timestamp.txt").exists()
     step("feedback", "hw")
+    run("nbgrader", "generate_feedback", "hw")
+    assert "2 did not use the exchange" in run("nbgrader", "release_feedback", "hw")
     with zipfile.ZipFile(course / "out/hw-feedback.zip") as archive:
         assert archive.namelist() == ["ada_1_504_feedback.html"]

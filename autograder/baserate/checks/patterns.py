@@ -15,6 +15,8 @@ GENERAL = {
     "Printing a value shows it, but does not hand it back.",
     "fit_returns_none": "End fit with `return self`, so that Model().fit(X, y).predict(X) works.",
     "error_returned": "The error is returned, not raised. Write `raise`, not `return`.",
+    "array_as_condition": "An array is used as one true or false, as in `if values:` or `a and b`. "
+    "Lists reach your code as arrays: use len(values), .any(), .all(), & or |.",
     "changed_arguments": "The caller still needs that argument as it was. "
     "Work on a copy, and look for `+=`, `.sort()`, `shuffle` or an assignment to its items.",
     "wrong_type": "The result is {got}, where {expected} is due.{advice}",

@@ -73,6 +73,8 @@ def reach_verdict(check: Check, trail: Trail, error: Exception | None) -> Verdic
         happened = f"raised {error.detail}" if error.kind == "raised" else error.detail or summary
         lines = [happened] if error.kind in ("unloadable", "todo") else [str(call or ""), happened]
         verdict = Verdict(status, summary, "\n".join(filter(None, lines)))
+        if error.detail.startswith("ValueError: The truth value of an"):
+            mistake = mistake or "array_as_condition"
         verdict.out_of_resources = error.kind in ("timeout", "memory")
     else:
         assert call is not None

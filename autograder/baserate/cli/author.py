@@ -38,7 +38,7 @@ def verify(names: list[str], solutions: Path | None, course: Path | None) -> int
         opened = Course.open(course)
         solutions = solutions or opened.solutions
         names = names or [e.name for a in opened.settings.assignments for e in opened.exercises(a)]
-        failed = _report(str(course), list(leaks_in(opened)), "students receive nothing secret")
+        failed = _report("the course", list(leaks_in(opened)), "students receive nothing secret")
     suite = _suite(names, solutions)
     with Pool(suite) as pool:
         for exercise in suite.exercises:
@@ -46,7 +46,7 @@ def verify(names: list[str], solutions: Path | None, course: Path | None) -> int
                 problems = list(problems_in(exercise, suite, pool))
                 right = 1 + len(read_alternatives(exercise, suite.solutions))
                 mistakes = len(read_mistakes(exercise, suite.solutions))
-                summary = f"{right} right answers score 100%, the stub 0; {mistakes} mistakes named"
+                summary = f"{right} right at 100%, the stub at 0, {mistakes} wrong and diagnosed"
             except UserError as error:
                 problems, summary = [str(error)], ""
             failed |= _report(exercise.folder.name, problems, summary)

@@ -27,12 +27,13 @@ _README = """\
 
 {contents}
 
-1. Read the lesson in `{name}.ipynb`, and answer its written question there.
+1. Read the lesson in `{name}.ipynb`, and answer the written questions there.
 2. Write your code in {modules}. Code in the notebook is not graded.
 3. Run `pytest` in this folder for feedback, and `baserate hint` when you are stuck.
 4. Hand in through JupyterLab's Assignment List, or run `baserate pack` and upload the zip.
 
-On your own computer, install the kit first. It needs Python 3.11 or later:
+On the course's JupyterLab the kit is ready. On your own computer, install it first from
+`baserate-kit`, which is in your instructor's handout zip. It needs Python 3.11 or later:
 
     python -m venv ../baserate-env
     source ../baserate-env/bin/activate      # Windows: ..\\baserate-env\\Scripts\\activate

@@ -8,7 +8,7 @@ from baserate.results import STATE_WORDS, SubmissionResult, total
 
 
 def results_table(results: Sequence[SubmissionResult], exercises: Sequence[str]) -> str:
-    rows = [["student", *exercises, "total", ""]]
+    rows = [["student", *exercises, "total", "remarks"]]
     for result in results:
         cells = [""] * (len(exercises) + 1)
         if result.state == "graded":
@@ -22,7 +22,7 @@ def results_table(results: Sequence[SubmissionResult], exercises: Sequence[str])
 
 
 def standings_table(standings: Sequence[Standing]) -> str:
-    rows = [["student", "points", "late", ""]]
+    rows = [["student", "points", "late", "status"]]
     for each in standings:
         points = f"{each.points_so_far:g} / {each.max_points:g}" if each.items else ""
         late = f"-{each.late_penalty:g}" if each.late_penalty else ""

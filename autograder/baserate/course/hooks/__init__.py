@@ -15,8 +15,12 @@ def install(config: Config, config_file: str) -> None:
     # No setting chooses the autograder's class, and its preprocessors never see a submission
     # whose notebook is renamed, damaged or missing. These two modules are where it is created.
     nbgrader.apps.autogradeapp.Autograde = nbgrader.apps.api.Autograde = KitAutograde
-    config.ExchangeFactory.setdefault("collect", f"{__name__}.collect.LinkSafeCollect")
-    config.ExportApp.setdefault("plugin_class", f"{__name__}.export.QuotedExport")
-    config.GenerateFeedback.setdefault("exporter_class", f"{__name__}.feedback.FeedbackExporter")
+    for section, setting, hook in [
+        ("ExchangeFactory", "collect", "collect.LinkSafeCollect"),
+        ("ExchangeFactory", "release_feedback", "feedback.ExchangeOnlyRelease"),
+        ("ExportApp", "plugin_class", "export.QuotedExport"),
+        ("GenerateFeedback", "exporter_class", "feedback.FeedbackExporter"),
+    ]:
+        config[section].setdefault(setting, f"{__name__}.{hook}")
     config.Baserate.setdefault("late_plugin", config.AssignLatePenalties.get("plugin_class"))
     config.AssignLatePenalties.plugin_class = f"{__name__}.late.LatePenalty"

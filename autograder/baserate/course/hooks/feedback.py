@@ -1,11 +1,14 @@
-"""`nbgrader generate_feedback`: the kit's page, in place of a copy of the notebook."""
+"""`nbgrader generate_feedback` and `release_feedback`: the kit's page, not the notebook."""
 
 from typing import Any
 
 from nbconvert.exporters import HTMLExporter
 from nbgrader.converters import NbGraderException
+from nbgrader.exchange.default import ExchangeReleaseFeedback
+from nbgrader.utils import temp_attrs
 
-from baserate.course.hooks.base import WithStandings
+from baserate.course.hooks.base import InCourse, WithStandings
+from baserate.course.records import EXCHANGE_FILES
 from baserate.pages.html import feedback_page
 
 
@@ -19,3 +22,20 @@ class FeedbackExporter(WithStandings, HTMLExporter):
         if standing.state != "graded":
             raise NbGraderException(f"{about['student']} has new work in {name}: autograde first.")
         return feedback_page(name, standing), {**resources, "output_extension": ".html"}
+
+
+class ExchangeOnlyRelease(InCourse, ExchangeReleaseFeedback):
+    """nbgrader stops at the first student whose work did not come through the exchange."""
+
+    def copy_files(self) -> None:
+        name, outside = self.coursedir.assignment_id, []
+        if name in self.course.settings.assignments:
+            for student in self.course.submitters(name):
+                if not (self.course.path("submitted", name, student) / EXCHANGE_FILES[1]).exists():
+                    outside.append(student)
+        if outside:
+            message = "%d did not use the exchange. `baserate course feedback %s` has their pages."
+            self.log.warning(message, len(outside), name)
+        excluded = ",".join([self.coursedir.student_id_exclude, *outside])
+        with temp_attrs(self.coursedir, student_id_exclude=excluded):
+            super().copy_files()
