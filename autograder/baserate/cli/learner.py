@@ -8,6 +8,7 @@ from baserate.catalog import KIT, read_exercises, select
 from baserate.errors import UserError
 from baserate.learner.hints import next_hint
 from baserate.learner.starter import fill_workspace, reset_answer
+from baserate.learner.startup import prepare_for_checks
 from baserate.learner.workspace import find_workspace
 from baserate.storage import write_zip
 
@@ -19,6 +20,7 @@ def init(folder: Path) -> None:
 
 
 def status() -> None:
+    prepare_for_checks()
     from baserate.learner.progress import check_progress
 
     workspace = find_workspace(Path.cwd())
@@ -35,6 +37,7 @@ def hint(exercise: str | None, task: str | None) -> None:
             raise UserError(f"{exercise} has no task {task!r}. Choose from: {', '.join(tasks)}.")
         print(next_hint(workspace, exercises[0], tasks[task]))
         return
+    prepare_for_checks()
     from baserate.learner.progress import check_progress
 
     stuck = check_progress(workspace, exercises).first_unsolved()
@@ -42,6 +45,7 @@ def hint(exercise: str | None, task: str | None) -> None:
 
 
 def watch(names: list[str]) -> None:
+    prepare_for_checks()
     from baserate.learner.watch import Watcher
 
     workspace = find_workspace(Path.cwd())

@@ -1,12 +1,12 @@
 """The pytest plug-in. Only a workspace's own pytest settings load it; it has no entry point."""
 
 import gc
-import os
 from pathlib import Path
 
 import pytest
 
 from baserate.errors import UserError
+from baserate.learner.startup import prepare_for_checks
 from baserate.learner.workspace import Workspace, workspace_at
 
 
@@ -15,10 +15,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    # A run is mostly imports, which make objects but no garbage, and tiny arrays, which gain
-    # nothing from threads. Both settings must come before NumPy is imported.
-    gc.set_threshold(200_000)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    prepare_for_checks()
     from baserate.learner.practice import Practice
     from baserate.learner.terminal import Terminal
 
@@ -33,7 +30,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 def pytest_sessionfinish() -> None:
-    gc.freeze()  # Or pytest and Python search every library's objects for garbage as they exit.
+    gc.freeze()  # Or pytest searches every library's objects for garbage as it ends.
 
 
 def _hidden_suites(config: pytest.Config, workspace: Workspace) -> list[str]:
