@@ -1,6 +1,8 @@
 """A course on disk: the kit's settings, and the folders where nbgrader's settings put things."""
 
 import logging
+import os
+import sysconfig
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from dataclasses import dataclass
@@ -85,6 +87,10 @@ class Course:
 
     @contextmanager
     def gradebook(self) -> Iterator[Gradebook]:
+        # To create one, nbgrader runs `alembic`, even if its environment is not activated.
+        scripts, path = sysconfig.get_path("scripts"), os.environ.get("PATH", "")
+        if scripts not in path.split(os.pathsep):
+            os.environ["PATH"] = os.pathsep.join([path, scripts])
         try:
             with Gradebook(self.directories.db_url, self.directories.course_id) as gradebook:
                 yield gradebook
