@@ -9,6 +9,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from typing import IO
 
 import psutil
@@ -32,9 +33,11 @@ class ServingJudge(Judge):
         return True
 
     def serve(self, grade: Callable[[Job], Graded]) -> None:
-        while sys.stdin.buffer.peek():  # type: ignore[union-attr]
-            pickle.dump(grade(pickle.load(sys.stdin.buffer)), self._replies)
-            self._replies.flush()
+        # Each of these means that the pool is done with this judge, or was killed.
+        with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
+            while True:
+                pickle.dump(grade(pickle.load(sys.stdin.buffer)), self._replies)
+                self._replies.flush()
 
     def _grade_or_say_why_not(self, job: Job) -> Graded:
         try:
