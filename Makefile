@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 # Python is several times slower to start when it may not cache bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test benchmark mutation versions
+.PHONY: demo test benchmark mutation steadiness versions
 
 demo: $(VENV)/installed-teach
 	$(BIN)/baserate demo
@@ -20,6 +20,9 @@ benchmark: $(VENV)/installed-teach
 
 mutation: $(VENV)/installed-mutation
 	$(BIN)/python tools/mutate.py
+
+steadiness: $(VENV)/installed-teach
+	$(BIN)/python tools/steadiness.py
 
 versions: $(VENV)/installed-teach,dev
 	PATH="$(abspath $(BIN)):$$PATH" sh tools/test_versions.sh

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from baserate.answers import wire
 from baserate.answers.values import Handle, plain
 from baserate.checks.display import show
-from baserate.sandbox import wire
 
 VALUES = [
     None,
@@ -22,6 +22,7 @@ VALUES = [
     pd.DataFrame({"x": [1.0, 2.0], "y": ["a", "b"]}),
     list(range(100)),
     object(),
+    [{1, "a"}, set(range(100))],
 ]
 MESSAGES = [wire.encode(plain(value, lambda _: Handle(1, "object"))) for value in VALUES]
 
@@ -46,7 +47,9 @@ def random_json(chance, depth=0):
         shape = chance.choices([0, 1, 2, -1, 2**40, 0.5, True], k=chance.randrange(4))
         return {"array": [chance.choice("UfbiO"), chance.choice([0, 1, 4, 8]), shape]}
     items = [random_json(chance, depth + 1) for _ in range(chance.randrange(4))]
-    return chance.choice([items, {chance.choice(["tuple", "dict", "table", "handle"]): items}])
+    return chance.choice(
+        [items, {chance.choice(["tuple", "dict", "table", "handle", "set"]): items}]
+    )
 
 
 @pytest.mark.parametrize("message", MESSAGES)

@@ -127,7 +127,6 @@ def judge_weights(answer):
         elif name == "fit_prior":
             favoured |= not value
     require(favoured, "expected class weights that favour spam", mistake="no_weights")
-    require(answer.make_model() != model, "expected a new model each time", mistake="shared_model")
 
 
 def judge_learning(answer, train, new):
@@ -145,8 +144,15 @@ def described(caught, alarms):
 
 @check("make_model", seconds=30)
 def test_model_is_weighted(answer):
-    """Each call gives a new model whose class weights, or priors, favour spam."""
+    """The model's class weights, or priors, favour spam."""
     judge_weights(answer)
+
+
+@check("make_model", seconds=30)
+def test_model_is_new(answer):
+    """Each call gives a new model."""
+    is_new = answer.make_model() != answer.make_model()
+    require(is_new, "expected a new model each time", mistake="shared_model")
 
 
 @check("make_model", seconds=30)
@@ -172,7 +178,7 @@ def test_threshold(answer):
 
 def fitted(answer, target, train):
     detector = answer.SpamDetector(target)
-    require(detector.fit(*train) == detector, "expected self", mistake="fit_not_self")
+    detector.fit(*train)
     return detector
 
 
@@ -219,18 +225,23 @@ def judge_targets(answer, train, new):
     mistake = "target_barely_matters" if high - low < 0.15 else None
     require_of_strict(low <= 0.7, "at most 70% of the spam with target 0.45", mistake)
     require_of_strict(low_alarms <= 0.2, "at most 20% of the good mail with target 0.45")
-
-    X, y = new
-    together, spam_alone = flags(keen, X)[y == 1], flags(keen, X[y == 1])
-    changed = np.mean(together != spam_alone)
-    complaint = f"{changed:.0%} of the spam gets another verdict when no good mail comes with it"
-    require(changed <= 0.02, complaint, mistake="depends_on_other_rows")
     require_recall(keen, train, new, 0.9, 0.72)
 
 
 @check("SpamDetector", seconds=60)
+def test_detector_is_an_estimator(answer):
+    """fit returns self, and a row's verdict does not depend on which other rows come with it."""
+    train, (X, y) = emails(np.random.default_rng(3), 20, 2.2, (200, 60), (300, 300))
+    detector = answer.SpamDetector(0.7)
+    require(detector.fit(*train) == detector, "expected self", mistake="fit_not_self")
+    changed = np.mean(flags(detector, X)[y == 1] != flags(detector, X[y == 1]))
+    complaint = f"{changed:.0%} of the spam gets another verdict when no good mail comes with it"
+    require(changed <= 0.02, complaint, mistake="depends_on_other_rows")
+
+
+@check("SpamDetector", seconds=60)
 def test_detector_follows_the_target(answer):
-    """On new rows it catches about the target share of the spam, and judges each row by itself."""
+    """On new rows it catches about the target share of the spam, within the bars."""
     judge_targets(answer, *emails(np.random.default_rng(1), 20, 2.2, (1000, 200), (500, 500)))
 
 

@@ -4,13 +4,29 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from baserate.checks import check, expect, generated
+from baserate.checks import check, expect, fixed, growing, kept, ordinary
 from baserate.datasets import load_arrays
 
+SHARES = ["accuracy", "precision", "recall", "false_positive_rate"]
+TASKS = [*SHARES, "confusion_counts"]
+# For 9% fives, 1%, 1% with balanced weights, and the test set.
+PUBLISHED = {
+    "accuracy": [0.957033, 0.993288],
+    "precision": [0.837088, 0.715311, 0.242070, 0.930728],
+    "recall": [0.651171, 0.543636, 0.790909, 0.587444],
+    "false_positive_rate": [687 / 54_579],
+    "confusion_counts": [
+        [53892, 687, 1891, 3530],
+        [54460, 119, 251, 299],
+        [53217, 1362, 115, 435],
+        [9069, 39, 368, 524],
+    ],
+}
 
-def case(y_true, y_pred):
+
+def with_counts(rng, counts):
     """Two columns of labels, and what scikit-learn makes of them, by task."""
-    truth, verdicts = y_true.astype(int), y_pred.astype(int)
+    truth, verdicts = np.divmod(rng.permutation(np.repeat(np.arange(4), counts)), 2)
     results = {
         "accuracy": metrics.accuracy_score(truth, verdicts),
         "confusion_counts": metrics.confusion_matrix(truth, verdicts, labels=[0, 1]).ravel(),
@@ -18,32 +34,30 @@ def case(y_true, y_pred):
         "recall": metrics.recall_score(truth, verdicts, zero_division=0),
         "false_positive_rate": metrics.recall_score(1 - truth, verdicts, zero_division=0),
     }
-    return y_true, y_pred, results
+    return truth, verdicts, results
 
 
-def with_counts(rng, counts, true_type, pred_type):
-    cells = rng.permutation(np.repeat(np.arange(4), counts))
-    return case((cells // 2).astype(true_type), (cells % 2).astype(pred_type))
-
-
-@generated
+@ordinary
 def detectors(rng):
-    types = [(int, int), (bool, bool), (int, bool), (bool, int)] * 2
-    for most, pair in zip([4, 6, 9, 15, 30, 70, 200, 900], types, strict=True):
+    yield with_counts(rng, [3, 3, 3, 3])
+    yield with_counts(rng, [97, 1, 5, 9])
+    for fewest, most in [(1, 5), (1, 7), (2, 12), (5, 30), (10, 40), (20, 60), (20, 120)]:
         # Four different counts, so that none can stand in for another.
-        yield with_counts(rng, 1 + rng.choice(most, 4, replace=False), *pair)
-    yield with_counts(rng, rng.integers([300, 1, 5, 9], [600, 5, 9, 13]), bool, bool)
-    yield with_counts(rng, np.full(4, rng.integers(2, 9)), int, int)
+        yield with_counts(rng, rng.choice(np.arange(fewest, most), 4, replace=False))
 
 
-@generated
+@fixed
 def empty_cells(rng):
     """Every way for some of the four counts to be zero, and every single row."""
     for pattern in range(1, 15):
-        counts = rng.integers(2, 9, 4) * [pattern >> bit & 1 for bit in range(4)]
-        yield with_counts(rng, counts, *[bool if pattern % 3 else int] * 2)
+        yield with_counts(rng, rng.integers(2, 9, 4) * [pattern >> bit & 1 for bit in range(4)])
     for counts in np.eye(4, dtype=int):
-        yield with_counts(rng, counts, int, int)
+        yield with_counts(rng, counts)
+
+
+@growing(60_000)
+def long_detector(rng, rows):
+    return with_counts(rng, rng.multinomial(rows, [0.6, 0.1, 0.05, 0.25]))
 
 
 def baseline_case(rng, labels, counts):
@@ -51,28 +65,33 @@ def baseline_case(rng, labels, counts):
     return y, max(Counter(y.tolist()).values()) / len(y)
 
 
-@generated
+@ordinary
 def two_labels(rng):
-    for most in (5, 30, 400):
+    for most in (5, 30, 60, 120):
         few, many = np.sort(1 + rng.choice(most, 2, replace=False))
-        for labels in ([0, 1], [1, 0], [False, True], [True, False]):
-            yield baseline_case(rng, labels, [few, many])
+        yield baseline_case(rng, [0, 1], [few, many])
+        yield baseline_case(rng, [1, 0], [few, many])
 
 
-@generated
+@fixed
 def any_labels(rng):
-    for labels in ([2, 1], [-1, 1], [7, -3, 10**12], ["spam", "ham"], list("qwerty"), range(12)):
-        counts = 1 + rng.choice(30, len(labels), replace=False)
-        yield baseline_case(rng, labels, counts)
-    yield baseline_case(rng, [0, 1, 2], [4, 5, 3])
-    yield baseline_case(rng, [0, 1, 2], [2, 5, 5])
-    yield baseline_case(rng, [False], [6])
-    yield baseline_case(rng, [1], [1])
+    for labels in ([False, True], [True, False], [2, 1], [-1, 1], [10**12, -3], ["spam", "ham"]):
+        yield baseline_case(rng, labels, np.sort(1 + rng.choice(30, 2, replace=False)))
+
+
+@fixed
+def any_classes(rng):
+    for counts in ([4, 5, 3], [2, 5, 5], [3, 3], [6], [1], 1 + rng.choice(30, 12, replace=False)):
+        yield baseline_case(rng, range(len(counts)), counts)
+
+
+@growing(300_000)
+def long_labels(rng, rows):
+    return baseline_case(rng, [0, 1], rng.multinomial(rows, [0.7, 0.3]))
 
 
 @pytest.fixture(scope="session")
 def mnist():
-    """Truth and verdicts for 9% fives, 1%, 1% with balanced weights, and the test set."""
     data = load_arrays("mnist_five_scores")
     rare_is_five = data["train_is_five"][data["rare_index"]]
     return [
@@ -83,48 +102,97 @@ def mnist():
     ]
 
 
-def expect_all(answer, task, cases):
+def expect_all(answer, task, cases, kinds=None):
+    """By default, with labels in a form that the answer is known to handle."""
+    true_kind, pred_kind = kinds or [int if kept("integers") else bool] * 2
     for y_true, y_pred, results in cases:
-        expect(getattr(answer, task)(y_true, y_pred), results[task])
+        got = getattr(answer, task)(y_true.astype(true_kind), y_pred.astype(pred_kind))
+        expect(got, results[task])
 
 
-def expect_published(function, inputs, figures):
-    for (y_true, y_pred), figure in zip(inputs, figures, strict=True):
-        expect(function(y_true, y_pred), figure, digits=6)
+def expect_baselines(answer, cases):
+    for y, share in cases:
+        expect(answer.majority_baseline(y), share)
 
 
-@check("accuracy", "core")
-def test_accuracy(answer, detectors):
-    """Accuracy is the share of rows that are right, for 0/1 and for boolean labels."""
-    expect_all(answer, "accuracy", detectors)
+@check(TASKS, "integers", core=True)
+def test_integer_labels(answer, task, detectors):
+    """It is right for labels 0 and 1."""
+    expect_all(answer, task, detectors, [int, int])
 
 
-@check("accuracy", "edges")
-def test_accuracy_extremes(answer, empty_cells):
-    """The accuracy is right for one class, one row or no rows, and when all or none are right."""
-    expect_all(answer, "accuracy", empty_cells)
-    for kind in (bool, int):
-        expect(answer.accuracy(np.array([], kind), np.array([], kind)), 0)
+@check(TASKS, "booleans", core=True)
+def test_boolean_labels(answer, task, detectors):
+    """It is right for boolean labels."""
+    expect_all(answer, task, detectors, [bool, bool])
 
 
-@check("accuracy", "figures", large=True)
-def test_published_accuracy(answer, mnist):
-    """It gives the published accuracy for the MNIST fives, at 9% and at 1%."""
-    expect_published(answer.accuracy, mnist[:2], [0.957033, 0.993288])
+@check(SHARES, "unrounded")
+def test_unrounded(answer, task, detectors):
+    """The result is not rounded."""
+    expect_all(answer, task, detectors[:6])
+
+
+@check(TASKS, "mixed labels", needs=["integers", "booleans"])
+def test_mixed_labels(answer, task, detectors):
+    """One argument may hold booleans while the other holds 0 and 1."""
+    expect_all(answer, task, detectors[2:4], [int, bool])
+    expect_all(answer, task, detectors[4:6], [bool, int])
+
+
+@check(TASKS, "zeros", weight=3)
+def test_zeros(answer, task, empty_cells):
+    """It is right when some of the four counts are zero, even all that it divides by."""
+    expect_all(answer, task, empty_cells)
+    if kept("integers") and kept("booleans"):
+        expect_all(answer, task, empty_cells[::3], [bool, bool])
+    if task == "accuracy":
+        expect_all(answer, task, [(np.empty(0), np.empty(0), {task: 0})])
+
+
+@check(TASKS, "scale")
+def test_at_scale(answer, task, long_detector):
+    """It handles 60,000 rows."""
+    expect_all(answer, task, long_detector)
+
+
+@check(TASKS, "figures", large=True)
+def test_published_results(answer, task, mnist):
+    """It gives the published results for the MNIST fives."""
+    for (y_true, y_pred), figure in zip(mnist, PUBLISHED[task], strict=False):
+        expect(getattr(answer, task)(y_true, y_pred), figure, digits=6)
 
 
 @check("majority_baseline", "core")
 def test_majority_baseline(answer, two_labels):
-    """The baseline is the larger class's share, whichever class that is."""
-    for y, share in two_labels:
-        expect(answer.majority_baseline(y), share)
+    """The baseline is the larger class's share, whether that is 0 or 1."""
+    expect_baselines(answer, two_labels)
 
 
-@check("majority_baseline", "edges")
-def test_majority_baseline_of_any_labels(answer, any_labels):
-    """The baseline is right for any integers, for strings, for one class or many, and for a tie."""
-    for y, share in any_labels:
-        expect(answer.majority_baseline(y), share)
+@check("majority_baseline", "unrounded")
+def test_unrounded_baseline(answer, two_labels):
+    """The result is not rounded."""
+    expect_baselines(answer, two_labels[:8:2])
+
+
+@check("majority_baseline", "labels", weight=2)
+def test_baseline_of_any_labels(answer, any_labels):
+    """Labels may be booleans, any integers or strings."""
+    expect_baselines(answer, any_labels)
+
+
+@check("majority_baseline", "classes", weight=2)
+def test_baseline_of_any_classes(answer, any_classes):
+    """There may be one class or many, and the largest may be tied."""
+    expect_baselines(answer, any_classes)
+    if kept("labels"):
+        expect(answer.majority_baseline(list("qwertyqwq")), 1 / 3)
+
+
+@check("majority_baseline", "scale")
+def test_baseline_at_scale(answer, long_labels):
+    """It handles 300,000 rows."""
+    expect_baselines(answer, long_labels)
 
 
 @check("majority_baseline", "figures", large=True)
@@ -133,83 +201,3 @@ def test_published_baselines(answer, mnist):
     expect(answer.majority_baseline(mnist[0][0]), 0.91, digits=2)
     expect(answer.majority_baseline(mnist[1][0]), 0.990023, digits=6)
     expect(answer.majority_baseline(np.arange(284_807) < 492), 1 - 0.0017, digits=4)
-
-
-@check("confusion_counts", "core")
-def test_confusion_counts(answer, detectors):
-    """The four counts are right and in order, for 0/1 and for boolean labels."""
-    expect_all(answer, "confusion_counts", detectors)
-
-
-@check("confusion_counts", "edges")
-def test_confusion_counts_with_zeros(answer, empty_cells):
-    """There are four counts even when some of them are zero."""
-    expect_all(answer, "confusion_counts", empty_cells)
-
-
-@check("confusion_counts", "figures", large=True)
-def test_published_matrices(answer, mnist):
-    """It gives the four published confusion matrices for the MNIST fives."""
-    published = [
-        [53892, 687, 1891, 3530],
-        [54460, 119, 251, 299],
-        [53217, 1362, 115, 435],
-        [9069, 39, 368, 524],
-    ]
-    expect_published(answer.confusion_counts, mnist, published)
-
-
-@check("precision", "core")
-def test_precision(answer, detectors):
-    """Precision is the share of flagged rows that are positive."""
-    expect_all(answer, "precision", detectors)
-
-
-@check("precision", "edges")
-def test_precision_with_zeros(answer, empty_cells):
-    """Precision is right when some of the four counts are zero, and when no row is flagged."""
-    expect_all(answer, "precision", empty_cells)
-
-
-@check("precision", "figures", large=True)
-def test_published_precision(answer, mnist):
-    """It gives the four published precisions for the MNIST fives."""
-    expect_published(answer.precision, mnist, [0.837088, 0.715311, 0.242070, 0.930728])
-
-
-@check("recall", "core")
-def test_recall(answer, detectors):
-    """Recall is the share of positive rows that are flagged."""
-    expect_all(answer, "recall", detectors)
-
-
-@check("recall", "edges")
-def test_recall_with_zeros(answer, empty_cells):
-    """Recall is right when some of the four counts are zero, and when no row is positive."""
-    expect_all(answer, "recall", empty_cells)
-
-
-@check("recall", "figures", large=True)
-def test_published_recall(answer, mnist):
-    """It gives the four published recalls for the MNIST fives."""
-    expect_published(answer.recall, mnist, [0.651171, 0.543636, 0.790909, 0.587444])
-
-
-@check("false_positive_rate", "core")
-def test_false_positive_rate(answer, detectors):
-    """The false positive rate is the share of negative rows that are flagged."""
-    expect_all(answer, "false_positive_rate", detectors)
-
-
-@check("false_positive_rate", "edges")
-def test_false_positive_rate_with_zeros(answer, empty_cells):
-    """It is right when some of the four counts are zero, and when no row is negative."""
-    expect_all(answer, "false_positive_rate", empty_cells)
-
-
-@check("false_positive_rate", "figures", large=True)
-def test_published_false_positive_rate(answer, mnist):
-    """It gives the published false positive rate for the MNIST fives."""
-    rate = answer.false_positive_rate(*mnist[0])
-    expect(rate, 0.013, digits=3)
-    expect(rate, 687 / 54_579)

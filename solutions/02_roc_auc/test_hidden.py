@@ -2,54 +2,31 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from baserate.checks import as_array, check, expect, generated, growing, outputs
+from baserate.checks import as_array, check, expect, fixed, growing, kept, outputs
+from baserate.checks.rankings import Case, expect_results, long_ranking, ranking_rules, shaped
 from baserate.datasets import load_arrays
 
+TASKS = ["roc_curve", "roc_auc"]
 
-def case(y, scores):
+
+def case(rng, y, scores):
     """A ranking with its curve and its area, as scikit-learn has them."""
     curve = metrics.roc_curve(y, scores.astype(float), drop_intermediate=False)
-    return y, scores, curve, metrics.roc_auc_score(y, scores)
+    return Case(y, scores, {"roc_curve": [curve], "roc_auc": [metrics.auc(*curve[:2])]})
 
 
-@generated
-def rankings(rng):
-    for number, rows in enumerate([4, 6, 9, 13, 20, 30, 45, 60, 90, 140, 300]):
-        y = rng.random(rows) < rng.uniform(0.1, 0.8)
-        y[rng.choice(rows, 2, replace=False)] = [True, False]
-        scores = rng.normal(size=rows) + y * rng.uniform(0, 2)
-        scores = [
-            scores * 1000,
-            scores.round(1) - 4,
-            (scores * 2).round().astype(int),
-            1 / (1 + np.exp(-scores)),
-        ][number % 4]
-        yield case(y if number % 3 else y.astype(int), scores)
-    # Worse than guessing, with both classes in the top tie and in the bottom one.
-    y = np.append([1, 0, 1, 0], rng.permutation([0] * 17 + [1] * 8))
-    yield case(y, np.append([9, 9, -9, -9], rng.uniform(size=25) - 0.8 * y[4:]))
+globals().update(ranking_rules(TASKS, case, seed=20_417))
 
 
-@generated
+@fixed
 def extremes(rng):
-    y = rng.permutation([0] * 7 + [1] * 4)
-    scores = rng.normal(size=11)
-    yield case(np.array([False, True]), np.sort(scores[:2]))
-    yield case(y, y + rng.uniform(size=11))
-    yield case(y, rng.uniform(size=11) - y)
-    yield case(y, np.full(11, scores[0]))
-    yield case(y, scores * 1e-13)
-    yield case(y, 1 + scores * 1e-11)
-    yield case(y, scores * 1e30)
-    yield case(np.arange(11) == 4, scores)
-    yield case(np.arange(11) != 4, scores)
+    patterns = ["1 0", "0 1", "1 1 1 0 0", "0 0 0 1 1", "0 1 0 0 1 0 1 1", "0 1 0 0 0", "1 1 0 1"]
+    return [case(rng, *shaped(rng, pattern)) for pattern in patterns]
 
 
-@growing(40_000, 400_000)
-def long_ranking(rng, rows):
-    # Two sorted runs are quick for any library sort, and even classes make the most pairs.
-    scores = np.sort(rng.normal(size=(2, rows // 2))).ravel()
-    return case(rng.random(rows) < 0.5, scores)
+@growing(400_000)
+def long_rankings(rng, rows):
+    return case(rng, *long_ranking(rng, rows))
 
 
 @pytest.fixture(scope="session")
@@ -58,32 +35,16 @@ def mnist():
     return data | {"rare_is_five": data["train_is_five"][data["rare_index"]]}
 
 
-def expect_curves(answer, cases):
-    for y, scores, curve, _ in cases:
-        expect(answer.roc_curve(y, scores), curve)
+@check(TASKS, "extremes")
+def test_extremes(answer, task, extremes):
+    """It is right for a class of one row, and for perfect or worse-than-chance rankings."""
+    expect_results(answer, task, extremes)
 
 
-def expect_areas(answer, cases):
-    for y, scores, _, area in cases:
-        expect(answer.roc_auc(y, scores), area)
-
-
-@check("roc_curve", "core")
-def test_curve(answer, rankings):
-    """The curve is right for unsorted scores of any size and sign, with and without ties."""
-    expect_curves(answer, rankings)
-
-
-@check("roc_curve", "edges")
-def test_curve_extremes(answer, extremes):
-    """The curve is right for a class of one row, and for equal, very close or huge scores."""
-    expect_curves(answer, extremes)
-
-
-@check("roc_curve", "scale")
-def test_curve_at_scale(answer, long_ranking):
+@check(TASKS, "scale", weight=2)
+def test_at_scale(answer, task, long_rankings):
     """It handles 400,000 rows in a few seconds."""
-    expect_curves(answer, long_ranking)
+    expect_results(answer, task, long_rankings, bool if kept("booleans") else int)
 
 
 @check("roc_curve", "figures", large=True)
@@ -93,24 +54,6 @@ def test_published_curve(answer, mnist):
     fpr, tpr, thresholds = outputs(result, "fpr", "tpr", "thresholds")
     at_zero = np.count_nonzero(as_array(thresholds, "thresholds") > 0) - 1
     expect((fpr[at_zero], tpr[at_zero]), (687 / 54_579, 0.651171), "that point", digits=6)
-
-
-@check("roc_auc", "core")
-def test_area(answer, rankings):
-    """The area is right for good and bad rankings, with and without ties."""
-    expect_areas(answer, rankings)
-
-
-@check("roc_auc", "edges")
-def test_area_extremes(answer, extremes):
-    """The area is right for a class of one row, and for equal, very close or huge scores."""
-    expect_areas(answer, extremes)
-
-
-@check("roc_auc", "scale")
-def test_area_at_scale(answer, long_ranking):
-    """It handles 400,000 rows in a few seconds."""
-    expect_areas(answer, long_ranking)
 
 
 @check("roc_auc", "figures", large=True)

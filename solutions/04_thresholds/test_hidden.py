@@ -1,8 +1,19 @@
 import numpy as np
 import pytest
 
-from baserate.checks import check, expect, generated, growing, raises, same
+from baserate.checks import check, expect, fixed, growing, kept, raises, same
+from baserate.checks.rankings import (
+    Case,
+    as_understood,
+    expect_results,
+    long_ranking,
+    ranking_rules,
+    shaped,
+)
 from baserate.datasets import load_arrays
+
+LOWEST, CHEAPEST = TASKS = ["threshold_for_precision", "cheapest_threshold"]
+PRICES = [(1, 4), (3, 1), (2, 7), (7, 2), (9, 10), (10, 9), (250, 90), (4, 5), (3, 2), (1, 2)]
 
 
 def counts(y, scores):
@@ -12,125 +23,107 @@ def counts(y, scores):
     return thresholds, *(len(group) - np.searchsorted(group, thresholds) for group in groups)
 
 
-def precision_case(y, scores, target):
+def target_case(y, scores, target):
     thresholds, tp, fp = counts(y, scores)
-    return (y, scores, target), thresholds[tp / (tp + fp) >= target][0]
+    return Case(y, scores, {LOWEST: [target, thresholds[tp / (tp + fp) >= target][0]]})
 
 
-def with_some_target(rng, y, scores):
-    """A target midway between two precisions that occur, so that rounding cannot matter."""
+def cheapest(y, scores, fp_cost, fn_cost):
+    """Every threshold that is cheapest."""
+    thresholds, tp, fp = counts(y, scores)
+    cost = np.append(fp_cost * fp + fn_cost * (y.sum() - tp), fn_cost * y.sum())
+    return np.append(thresholds, np.inf)[cost <= cost.min() * (1 + 1e-9)]
+
+
+def cost_case(y, scores, *costs):
+    (threshold,) = cheapest(y, scores, *costs)
+    return Case(y, scores, {CHEAPEST: [*costs, threshold]})
+
+
+def case(rng, y, scores):
+    """A target and whole costs with one clear answer, which if possible flags only some rows."""
     _, tp, fp = counts(y, scores)
     precisions = tp / (tp + fp)
     levels = np.unique(precisions[precisions >= precisions[0]])
     levels = levels if len(levels) > 1 else np.append(0, levels)
-    step = rng.integers(len(levels) - 1)
-    return precision_case(y, scores, float(levels[step : step + 2].mean()))
+    # Midway between two precisions that are well apart, so that rounding cannot matter.
+    step = rng.choice(np.flatnonzero(np.diff(levels) >= np.diff(levels).max() / 4))
+    due = target_case(y, scores, float(levels[step : step + 2].mean())).due
+
+    def drawbacks(costs):
+        best = cheapest(y, scores, *costs)
+        return len(best) > 1, best[0] == np.inf, best[0] == scores.min()
+
+    # Costs as large as these cannot come out equal for two thresholds.
+    prices = [*rng.permutation(PRICES).tolist(), (1009, 1013), (1009, 3001)]
+    return Case(y, scores, due | cost_case(y, scores, *min(prices, key=drawbacks)).due)
 
 
-def cost_case(y, scores, fp_cost, fn_cost):
-    """The arguments, and every threshold that is cheapest."""
-    thresholds, tp, fp = counts(y, scores)
-    cost = np.append(fp_cost * fp + fn_cost * (y.sum() - tp), fn_cost * y.sum())
-    cheapest = np.append(thresholds, np.inf)[cost <= cost.min() * (1 + 1e-9)]
-    return (y, scores, fp_cost, fn_cost), cheapest
+globals().update(ranking_rules(TASKS, case, seed=44_893))
 
 
-def rankings(rng):
-    for number, rows in enumerate([8, 13, 20, 30, 60, 90, 200, 300]):
-        y = rng.random(rows) < rng.uniform(0.15, 0.6)
-        y[rng.choice(rows, 2, replace=False)] = [True, False]
-        scores = rng.normal(size=rows) + y * rng.uniform(0.5, 2)
-        scores = [
-            scores * 1000,
-            scores.round(1) - 4,
-            (scores * 2).round().astype(int),
-            1 / (1 + np.exp(-scores)),
-        ][number % 4]
-        yield y if number % 3 else y.astype(int), scores
-
-
-def shaped(rng, pattern):
-    """Shuffled rows that rank as `pattern` does: labels from the top down, a word for each tie."""
-    ties = pattern.split()
-    y = np.array([int(label) for label in "".join(ties)])
-    levels = rng.uniform(-20, 20) - np.cumsum(rng.uniform(0.5, 3, len(ties)))
-    order = rng.permutation(len(y))
-    return y[order], np.repeat(levels, [len(tie) for tie in ties])[order]
-
-
+@fixed
 def split_ties(rng):
-    """Rows with a tie that pays to flag only in part, whichever end of it is taken first."""
+    """A tie that pays to flag only in part, whichever end of it is taken first."""
     y = np.array([1, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 1, 0])
-    return y, np.repeat(np.sort(rng.normal(size=3))[::-1], [3, 9, 1])
+    scores = np.repeat([0.83, 0.52, 0.17], [3, 9, 1])
+    return [Case(y, scores, target_case(y, scores, 0.65).due | cost_case(y, scores, 2, 3).due)]
 
 
-@generated
-def targets(rng):
-    for y, scores in rankings(rng):
-        yield with_some_target(rng, y, scores)
-    # Precision dips and recovers. Targets that are met exactly are exact in binary too.
-    yield precision_case(*shaped(rng, "1 0 0 1 1 1 1 1 0 0 1 0 0"), 0.75)
-    yield precision_case(*shaped(rng, "0 0 1 01 0 11 0 0 1 0 0"), 0.5)
-    yield precision_case(*shaped(rng, "1 1 1 0 1 1 0 0 0"), 0.82)
-    yield precision_case(*split_ties(rng), rng.uniform(0.6, 0.7))
+@fixed
+def exact_targets(rng):
+    # Targets that are met exactly are exact in binary too.
+    yield target_case(*shaped(rng, "1 1 1 0 0 0 1 0"), 0.75)
+    yield target_case(*shaped(rng, "1 1 0 0 0 1 0 0 0"), 0.5)
+    yield target_case(*shaped(rng, "1 1 0 1 0 0"), 1.0)
+    yield target_case(*shaped(rng, "1 0 0 0"), 1)
+    yield target_case(*shaped(rng, "1 1 0 0 0"), 0.6667)
 
 
-@generated
-def extreme_targets(rng):
-    y, scores = shaped(rng, "1 1 0 1 1 0 0 1 0 0 0")
-    yield precision_case(y, scores, 1.0)
-    yield precision_case(y, scores, 0.01)
-    yield precision_case(y, scores * 1e-13, 0.7)
-    yield precision_case(y, np.full(11, scores[0]), 0.4)
-    yield precision_case(np.ones(11, dtype=bool), scores, 1)
-    yield precision_case(np.array([1]), scores[:1], 0.5)
-    yield precision_case(*shaped(rng, "1 0 0 0"), 0.9)
-    yield precision_case(np.array([0, 1, 0, 1]), np.array([-1, 0, -2, 3]), 0.9)
-    # A near miss is not enough.
-    yield precision_case(*shaped(rng, "1 0 1 0 0"), 0.6667)
+@fixed
+def easy_targets(rng):
+    yield target_case(*shaped(rng, "1 1 0 1 0 0 0"), 0.01)
+    yield target_case(*shaped(rng, "1 1 1 1"), 0.9)
+    yield target_case(*shaped(rng, "1"), 0.5)
+    yield target_case(*shaped(rng, "1 0 0 0"), 0.9)
 
 
-@generated
+@fixed
 def unreachable_targets(rng):
-    yield *shaped(rng, "0 1 1 0 1 0"), rng.uniform(0.7, 1)
-    yield *shaped(rng, "101 0 1"), 1.0
-    yield *shaped(rng, "0 0 0"), rng.uniform(0.01, 0.5)
+    yield *shaped(rng, "0 1 1 0 1 0"), 0.8
+    yield *shaped(rng, "0 1 0 1"), 1.0
+    yield *shaped(rng, "0 0 0"), 0.2
 
 
-@generated
-def prices(rng):
-    costs = [(1, 4), (3, 1), (0.3, 0.8), (2, 7), (0.9, 0.2), (1, 10), (250, 90), (1.5, 3.25)]
-    for (y, scores), pair in zip(rankings(rng), costs, strict=True):
-        yield cost_case(y, scores, *pair)
-    yield cost_case(*shaped(rng, "1 0 1 0 0 1 0 0 0 0 0 0 1 0 0 0 0"), 2, 5)
-    yield cost_case(*shaped(rng, "1 1 0 1 0 0 1 1 1 0"), 0.7, 0.3)
-    yield cost_case(*shaped(rng, "0 0 1 1 1 0 0 0 0 0 1 0"), *rng.uniform([1, 1.5], [1.4, 4]))
-    yield cost_case(*split_ties(rng), 2, 3)
-
-
-@generated
-def extreme_prices(rng):
-    y, scores = shaped(rng, "0 1 1 0 1 0 0 1")
-    yield cost_case(y, scores, 50, 1)
-    yield cost_case(y, scores, 1, 1e9)
-    yield cost_case(y, scores, 2e-12, 3e-12)
-    yield cost_case(y, scores * 1e-13, 2, 3)
-    yield cost_case(y, scores, 1, 1)
-    for pattern in ("0 0 0", "1 1 1", "0", "1", "00101", "0111", "1 0 0"):
-        yield cost_case(*shaped(rng, pattern), 2, 1.5)
-    yield cost_case(np.array([0, 1, 0, 1]), np.array([-1, 0, -2, 3]), 1, 1)
+@fixed
+def nothing_flagged(rng):
+    yield cost_case(*shaped(rng, "0 1 1 0 1 0 0 1"), 50, 1)
+    yield cost_case(*shaped(rng, "0 0 0"), 4, 3)
+    yield cost_case(*shaped(rng, "0"), 4, 3)
     # Flagging nothing wins, and then loses, by less than the price of one row.
-    yield cost_case(*shaped(rng, "0 1 0"), 1.1, 1)
-    yield cost_case(*shaped(rng, "0 1 0"), 1, 1.1)
+    yield cost_case(*shaped(rng, "0 1 0"), 11, 10)
+    yield cost_case(*shaped(rng, "0 1 0"), 10, 11)
 
 
-@growing(40_000, 400_000)
-def long_ranking(rng, rows):
-    # Two sorted runs: quick for any library sort. The answers lie midway, so stopping early is
-    # no help to a quadratic search.
-    scores = np.sort(rng.normal(size=(2, rows // 2))).ravel()
-    y = scores + rng.normal(size=rows) > 0.5
-    return precision_case(y, scores, 0.6180339887), cost_case(y, scores, 2, 5)
+@fixed
+def all_flagged(rng):
+    for pattern in ("1 1 1", "1", "0 1 1 1", "1 0 1 1"):
+        yield cost_case(*shaped(rng, pattern), 4, 3)
+
+
+@fixed
+def any_costs(rng):
+    y, scores = shaped(rng, "1 0 1 1 0 0 1 0 0 0")
+    for costs in [(0.3, 0.8), (0.9, 0.2), (1.9, 1.2), (1.5, 3.25), (1, 1e9), (2e-12, 3e-12)]:
+        yield cost_case(y, scores, *costs)
+
+
+@growing(400_000)
+def long_rankings(rng, rows):
+    # The answers lie midway, so stopping early is no help to a quadratic search.
+    y, scores = long_ranking(rng, rows)
+    due = target_case(y, scores, 0.7071067811).due | cost_case(y, scores, 1009, 1013).due
+    return Case(y, scores, due)
 
 
 @pytest.fixture(scope="session")
@@ -138,44 +131,64 @@ def mnist():
     return load_arrays("mnist_five_scores")
 
 
-def expect_lowest(answer, cases):
-    for arguments, threshold in cases:
-        expect(answer.threshold_for_precision(*arguments), threshold)
+@check(TASKS, "ties")
+def test_split_ties(answer, task, split_ties):
+    """That holds even where flagging part of a tie would pay."""
+    expect_results(answer, task, split_ties)
 
 
-def expect_cheapest(answer, cases):
-    for arguments, cheapest in cases:
-        got = answer.cheapest_threshold(*arguments)
-        expect(got, next((each for each in cheapest if same(got, each)), cheapest[0]))
+@check(LOWEST, "exact target")
+def test_exact_targets(answer, exact_targets):
+    """A precision equal to the target reaches it, and a near miss does not."""
+    expect_results(answer, LOWEST, exact_targets)
 
 
-@check("threshold_for_precision", "core")
-def test_threshold_for_precision(answer, targets):
-    """It finds the lowest score that reaches the target, through ties and dips in precision."""
-    expect_lowest(answer, targets)
+@check(LOWEST, "extremes")
+def test_easy_targets(answer, easy_targets):
+    """The answer may be the lowest score or the highest, and there may be one row or one class."""
+    expect_results(answer, LOWEST, easy_targets)
 
 
-@check("threshold_for_precision", "edges")
-def test_threshold_for_precision_extremes(answer, extreme_targets):
-    """It is right for extreme targets, for one row or one class, and for equal or tiny scores."""
-    expect_lowest(answer, extreme_targets)
-
-
-@check("threshold_for_precision", "edges")
+@check(LOWEST, "unreachable")
 def test_unreachable_target(answer, unreachable_targets):
     """It raises ValueError when no score reaches the target."""
-    for arguments in unreachable_targets:
+    for y, scores, target in unreachable_targets:
         with raises(ValueError):
-            answer.threshold_for_precision(*arguments)
+            answer.threshold_for_precision(as_understood(y), scores, target)
 
 
-@check("threshold_for_precision", "scale")
-def test_threshold_for_precision_at_scale(answer, long_ranking):
+@check(CHEAPEST, "equal costs")
+def test_equally_cheap_thresholds(answer):
+    """Of several equally cheap thresholds, it returns one."""
+    got = answer.cheapest_threshold(as_understood([0, 1, 0, 1]), [0.25, 0.43, 0.71, 0.94], 3, 3)
+    expect(got, 0.43 if same(got, 0.43) else 0.94)
+
+
+@check(CHEAPEST, "flagging nothing", weight=2)
+def test_flagging_nothing(answer, nothing_flagged):
+    """It returns infinity when flagging nothing is cheapest, and only then."""
+    expect_results(answer, CHEAPEST, nothing_flagged)
+
+
+@check(CHEAPEST, "extremes")
+def test_flagging_all(answer, all_flagged):
+    """Flagging every row may be cheapest, and there may be one row or one class."""
+    expect_results(answer, CHEAPEST, all_flagged)
+
+
+@check(CHEAPEST, "any costs")
+def test_any_costs(answer, any_costs):
+    """Costs need not be whole numbers, and may be tiny or huge."""
+    expect_results(answer, CHEAPEST, any_costs)
+
+
+@check(TASKS, "scale", weight=2)
+def test_at_scale(answer, task, long_rankings):
     """It handles 400,000 rows in a few seconds."""
-    expect_lowest(answer, (case for case, _ in long_ranking))
+    expect_results(answer, task, long_rankings, bool if kept("booleans") else int)
 
 
-@check("threshold_for_precision", "figures", large=True)
+@check(LOWEST, "figures", large=True)
 def test_published_threshold(answer, mnist):
     """It gives the published MNIST threshold, and so the published results on both sets."""
     y, scores = mnist["train_is_five"], mnist["train_scores"]
@@ -188,25 +201,7 @@ def test_published_threshold(answer, mnist):
     expect((tp / (tp + fp), tp / (tp + fn)), (0.930728, 0.587444), "its two rates", digits=6)
 
 
-@check("cheapest_threshold", "core")
-def test_cheapest_threshold(answer, prices):
-    """It finds the lowest total cost, whichever error is dearer, with and without tied scores."""
-    expect_cheapest(answer, prices)
-
-
-@check("cheapest_threshold", "edges")
-def test_cheapest_threshold_extremes(answer, extreme_prices):
-    """It is right when flagging all or nothing is best, and for extreme costs and scores."""
-    expect_cheapest(answer, extreme_prices)
-
-
-@check("cheapest_threshold", "scale")
-def test_cheapest_threshold_at_scale(answer, long_ranking):
-    """It handles 400,000 rows in a few seconds."""
-    expect_cheapest(answer, (case for _, case in long_ranking))
-
-
-@check("cheapest_threshold", "figures", large=True)
+@check(CHEAPEST, "figures", large=True)
 def test_cheapest_threshold_for_mnist(answer, mnist):
     """It gives the lesson's threshold for the MNIST fives when misses are dear."""
     threshold = answer.cheapest_threshold(mnist["train_is_five"], mnist["train_scores"], 1, 10)

@@ -2,61 +2,87 @@ import numpy as np
 import pytest
 from sklearn.model_selection import KFold
 
-from baserate.checks import check, expect, generated, growing, raises
+from baserate.checks import Members, check, expect, fixed, growing, kept, ordinary, raises
 from baserate.datasets import load_arrays
 
+NAMES = [[False, True], [True, False], [7, -3], [-1, 1], ["spam", "ham"], ["10", "9"], [1001, 1]]
 
-def labelled(rng, sizes, style):
-    """Classes of these sizes. Successive styles change the type of label and the order of rows."""
-    names = [
-        np.arange(len(sizes)),
-        rng.choice(np.arange(-40, 40), len(sizes), replace=False),
-        rng.permutation(["ham", "spam", "eggs", "b", "10", "9", "Ham"])[: len(sizes)],
-        rng.permutation([False, True]) if len(sizes) == 2 else np.arange(len(sizes)) * 1000 + 1,
-    ][style % 4]
-    y = np.repeat(names, sizes)
-    return rng.permutation(y) if style % 3 else y
+
+class AnyForm:
+    """The answer, with its sets, masks and floats made row numbers: they have their own rule."""
+
+    def __init__(self, answer):
+        self._answer = answer
+
+    def __getattr__(self, task):
+        return lambda *arguments: row_numbers(getattr(self._answer, task)(*arguments))
+
+
+def row_numbers(value):
+    if isinstance(value, Members):
+        return list(value)
+    if isinstance(value, list | tuple) and not all(isinstance(v, int | float) for v in value):
+        return [row_numbers(item) for item in value]
+    if not isinstance(value, list | tuple | np.ndarray) or not len(value):
+        return value
+    array = np.asarray(value)
+    if array.ndim > 1:
+        return [row_numbers(row) for row in array]
+    if array.dtype.kind == "b":
+        return np.flatnonzero(array)
+    return array.astype(int) if array.dtype.kind == "f" and (array % 1 == 0).all() else value
+
+
+def labelled(rng, sizes, names=None, shuffled=True):
+    y = np.repeat(np.arange(len(sizes)) if names is None else names, sizes)
+    return rng.permutation(y) if shuffled else y
 
 
 def blocks(rows, n_splits):
-    return rows, [len(test) for _, test in KFold(n_splits).split(np.empty(rows))]
+    return int(rows), [len(test) for _, test in KFold(n_splits).split(np.empty(rows))]
 
 
-@generated
-def block_sizes(rng):
-    for n_splits, left in [(2, 1), (3, 0), (3, 2), (4, 1), (4, 2), (5, 3), (6, 5), (10, 4)]:
-        yield blocks(n_splits * int(rng.integers(3, 40)) + left, n_splits)
+@ordinary
+def even_blocks(rng):
+    for n_splits, most in [(2, 4), (3, 6), (5, 9), (10, 9), (2, 60), (3, 60), (4, 60)]:
+        yield blocks(n_splits * rng.integers(2, most), n_splits)
 
 
-@generated
-def labellings(rng):
-    shapes = [(2, 2), (2, 3), (3, 4), (2, 5), (4, 3), (5, 2), (2, 7), (3, 3), (7, 4)]
-    for style, (n_classes, n_splits) in enumerate(shapes):
-        # Between them the classes leave nothing, one row and all but one row over.
-        left = np.resize([n_splits - 1, 1, 0], n_classes)
-        sizes = rng.integers(2, 6, n_classes) * n_splits + left
-        sizes[rng.integers(n_classes)] += n_splits * rng.integers(4, 60)
-        yield labelled(rng, rng.permutation(sizes), style), n_splits
+@fixed
+def uneven_blocks(rng):
+    for n_splits, left in [(2, 1), (3, 2), (4, 1), (4, 2), (5, 3), (6, 5), (10, 4)]:
+        yield blocks(n_splits * rng.integers(3, 40) + left, n_splits)
+    yield 7, [2, 2, 1, 1, 1]
 
 
-@generated
-def tight_labellings(rng):
-    return [
-        (labelled(rng, [5, 23], 1), 5),
-        (labelled(rng, [3, 3, 3], 2), 3),
-        (labelled(rng, [2, 2], 3), 2),
-        (labelled(rng, [7], 1), 3),
-    ]
+@ordinary
+def even_labellings(rng):
+    for number, n_splits in enumerate([2, 3, 5, 2, 7, 4, 3, 5]):
+        sizes = np.array([rng.integers(6, 30), rng.integers(2, 6)]) * n_splits
+        yield labelled(rng, sizes[:: -1 if number % 2 else 1], shuffled=number != 1), n_splits
 
 
-@generated
+@fixed
+def uneven_labellings(rng):
+    for n_splits, *left in [(2, 1, 1), (3, 2, 1), (4, 3, 2), (5, 0, 4), (7, 6, 1), (3, 2, 2)]:
+        sizes = np.array([rng.integers(6, 30), rng.integers(2, 6)]) * n_splits + left
+        yield labelled(rng, sizes, shuffled=n_splits != 4), n_splits
+
+
+@fixed
+def named_labellings(rng):
+    return [(labelled(rng, [18, 6], names), 3) for names in NAMES]
+
+
+@fixed
+def crowded_labellings(rng):
+    for sizes, n_splits in [([12, 6, 9], 3), ([8, 20, 12, 8, 16], 4), ([9], 3)]:
+        yield labelled(rng, sizes), n_splits
+
+
+@fixed
 def short_labellings(rng):
-    return [
-        (labelled(rng, [20, 4], 0), 5),
-        (labelled(rng, [1, 9], 3), 2),
-        (labelled(rng, [12, 2, 9], 4), 6),
-        (labelled(rng, [8, 9, 3], 2), 4),
-    ]
+    return [(labelled(rng, sizes), k) for sizes, k in [([20, 4], 5), ([1, 10], 2), ([12, 2], 6)]]
 
 
 def is_clear_cut(sizes, fraction):
@@ -70,37 +96,51 @@ def is_clear_cut(sizes, fraction):
     return (np.abs(shares - np.floor(shares[1]) - 0.5) < 0.499).all()
 
 
-@generated
+def split(rng, near, classes=2, **options):
+    while True:
+        sizes = rng.integers(12, 40, classes)
+        sizes[rng.integers(classes)] += rng.integers(40, 200)
+        fraction = round(near + rng.uniform(-0.04, 0.04), 3)
+        if is_clear_cut(sizes, fraction):
+            return labelled(rng, sizes, **options), fraction, rng.integers(2**32)
+
+
+@ordinary
 def splits(rng):
-    for style, n_classes in enumerate([2, 2, 3, 2, 4, 6, 2, 3]):
-        while True:
-            sizes = rng.integers(6, 40, n_classes)
-            sizes[rng.integers(n_classes)] += rng.integers(40, 300)
-            fraction = round(0.1 + 0.1 * style + rng.uniform(-0.04, 0.04), 3)
-            if is_clear_cut(sizes, fraction):
-                break
-        yield labelled(rng, sizes, style), fraction, rng.integers(2**32)
-    # Whole shares, made of powers of two so that they are exact.
-    yield labelled(rng, [200, 40, 16], 1), 0.125, rng.integers(2**32)
-    yield labelled(rng, [24, 104], 7), 0.75, rng.integers(2**32)
+    for near in (0.15, 0.5, 0.8, 0.6, 0.2, 0.3, 0.7, 0.4, 0.25, 0.35):
+        yield split(rng, near, shuffled=near != 0.6)
 
 
-@generated
+@fixed
+def whole_splits(rng):
+    """Made of powers of two, so that the shares are exact."""
+    return [(labelled(rng, [200, 40]), 0.125, 1), (labelled(rng, [24, 104]), 0.75, 2)]
+
+
+@fixed
+def named_splits(rng):
+    return [split(rng, 0.3, names=names) for names in NAMES]
+
+
+@fixed
+def crowded_splits(rng):
+    return [split(rng, 0.3, 3), split(rng, 0.6, 6), (labelled(rng, [9]), 0.5, 3)]
+
+
+@fixed
 def small_splits(rng):
-    for style, (sizes, fraction) in enumerate(
-        [([22, 1], 0.3), ([2, 24, 3], 0.1), ([2, 15], 0.9), ([9], 1 / 2)]
-    ):
-        yield labelled(rng, sizes, style), fraction, rng.integers(2**32)
+    for seed, (sizes, fraction) in enumerate([([22, 1], 0.3), ([2, 24], 0.1), ([2, 15], 0.9)]):
+        yield labelled(rng, sizes), fraction, seed
 
 
-@generated
+@fixed
 def seeded_split(rng):
-    return labelled(rng, [48, 128, 80], 1), 0.25, rng.choice(2**32, 8, replace=False)
+    return labelled(rng, [49, 130]), 0.25, rng.choice(2**32, 8, replace=False)
 
 
-@growing(8_000, 60_000)
+@growing(60_000)
 def long_labelling(rng, rows):
-    return (rng.random(rows) < 0.1).astype(int)
+    return labelled(rng, [rows * 9 // 10, rows // 10])
 
 
 @pytest.fixture(scope="session")
@@ -109,25 +149,39 @@ def rare_is_five():
     return data["train_is_five"][data["rare_index"]]
 
 
+def each(judge, answer, cases):
+    for case in cases:
+        judge(AnyForm(answer), *case)
+
+
 @check("kfold", "core")
-def test_blocks(answer, visible, block_sizes):
-    """The test folds are consecutive blocks, longer ones first, paired with the other rows."""
-    for rows, sizes in block_sizes:
-        visible.judge_blocks(answer, rows, sizes)
+def test_blocks(answer, visible, even_blocks):
+    """The test folds are equal, consecutive blocks, each paired with all the other rows."""
+    each(visible.judge_blocks, answer, even_blocks)
 
 
-@check("kfold", "edges")
+@check("kfold", "uneven", weight=3)
+def test_uneven_blocks(answer, visible, uneven_blocks):
+    """When the rows do not divide evenly, the first blocks get one more each."""
+    each(visible.judge_blocks, answer, uneven_blocks)
+
+
+@check("kfold", "extremes")
 def test_tiny_blocks(answer, visible):
-    """Each block is right with as many folds as rows, or nearly."""
-    for rows, sizes in [(2, [1, 1]), (6, [1] * 6), (7, [2, 2, 1, 1, 1])]:
-        visible.judge_blocks(answer, rows, sizes)
+    """There may be as many folds as rows."""
+    each(visible.judge_blocks, answer, [(2, [1, 1]), (6, [1] * 6)])
 
 
-@check("kfold", "scale")
-def test_blocks_at_scale(answer, visible, long_labelling):
+@check("kfold", "row numbers")
+def test_form_of_blocks(answer, visible):
+    """Each side is a list or an array of integers."""
+    visible.judge_blocks(answer, 12, [4, 4, 4])
+
+
+@check("kfold", "scale", weight=2)
+def test_blocks_at_scale(answer, visible):
     """It handles 60,000 rows in a few seconds."""
-    for y in long_labelling:
-        visible.judge_blocks(answer, len(y), [len(y) // 2] * 2)
+    each(visible.judge_blocks, answer, [(60_000, [20_000] * 3)])
 
 
 @check("kfold", "figures", large=True)
@@ -138,32 +192,51 @@ def test_published_plain_folds(answer, rare_is_five):
 
 
 @check("stratified_kfold", "core")
-def test_folds(answer, visible, labellings):
-    """Each row is tested once and each class is spread evenly, for any labels in any order."""
-    for y, n_splits in labellings:
-        visible.judge_folds(answer, y, n_splits)
+def test_folds(answer, visible, even_labellings):
+    """Each row is tested once, and classes 0 and 1 are spread evenly, whatever their order."""
+    each(visible.judge_folds, answer, even_labellings)
 
 
-@check("stratified_kfold", "edges")
-def test_tight_folds(answer, visible, tight_labellings):
-    """Each fold is right for a single class, and for classes with just one row for each fold."""
-    for y, n_splits in tight_labellings:
-        visible.judge_folds(answer, y, n_splits)
+@check("stratified_kfold", "uneven", weight=3)
+def test_uneven_folds(answer, visible, uneven_labellings):
+    """A class that does not divide evenly differs by at most 1 between folds."""
+    each(visible.judge_folds, answer, uneven_labellings)
 
 
-@check("stratified_kfold", "edges")
-def test_class_too_small(answer, short_labellings):
-    """If any class has fewer rows than there are folds, it raises ValueError."""
-    for y, n_splits in short_labellings:
+@check("stratified_kfold", "labels", weight=2)
+def test_folds_of_any_labels(answer, visible, named_labellings):
+    """Labels may be booleans, any integers or strings."""
+    each(visible.judge_folds, answer, named_labellings)
+
+
+@check("stratified_kfold", "classes")
+def test_folds_of_any_classes(answer, visible, crowded_labellings):
+    """There may be one class, or more than two."""
+    each(visible.judge_folds, answer, crowded_labellings)
+    if kept("uneven") and kept("labels"):
+        each(visible.judge_folds, answer, [(list("abcabcabbcabcaacbcd" * 3), 2)])
+
+
+@check("stratified_kfold", "small classes")
+def test_small_classes(answer, visible, short_labellings):
+    """A class needs a row for each fold. With fewer, it raises ValueError."""
+    each(visible.judge_folds, answer, [([0, 1, 0, 0, 1, 0, 0, 1, 0], 3), ([1, 0, 0, 1], 2)])
+    more = [([0, 1, 2, 0, 1, 2, 0, 2, 0, 2], 4)] if kept("classes") else []
+    for y, n_splits in short_labellings + more:
         with raises(ValueError):
             answer.stratified_kfold(y, n_splits)
 
 
-@check("stratified_kfold", "scale")
+@check("stratified_kfold", "row numbers")
+def test_form_of_folds(answer, visible, even_labellings):
+    """Each side is a list or an array of integers."""
+    visible.judge_folds(answer, *even_labellings[0])
+
+
+@check("stratified_kfold", "scale", weight=2)
 def test_folds_at_scale(answer, visible, long_labelling):
     """It handles 60,000 rows in a few seconds."""
-    for y in long_labelling:
-        visible.judge_folds(answer, y, 2)
+    each(visible.judge_folds, answer, [(y, 3) for y in long_labelling])
 
 
 @check("stratified_kfold", "figures", large=True)
@@ -176,19 +249,41 @@ def test_published_stratified_folds(answer, rare_is_five):
 
 @check("stratified_split", "core")
 def test_split(answer, visible, splits):
-    """Each row is on one side and each class gives its share, for any labels in any order."""
-    for y, fraction, seed in splits:
-        visible.judge_split(answer, y, fraction, seed)
+    """Each row is on one side, and classes 0 and 1 each give their share to the test part."""
+    each(visible.judge_split, answer, splits)
 
 
-@check("stratified_split", "core")
+@check("stratified_split", "random", weight=4)
 def test_split_is_random(answer, visible, seeded_split):
     """Equal seeds give the same split, and different seeds draw different rows of each class."""
-    visible.judge_randomness(answer, *seeded_split)
+    each(visible.judge_randomness, answer, [seeded_split])
 
 
-@check("stratified_split", "edges")
+@check("stratified_split", "whole shares")
+def test_whole_shares(answer, visible, whole_splits):
+    """A share that is a whole number of rows is given exactly."""
+    each(visible.judge_split, answer, whole_splits)
+
+
+@check("stratified_split", "labels", weight=2)
+def test_split_of_any_labels(answer, visible, named_splits):
+    """Labels may be booleans, any integers or strings."""
+    each(visible.judge_split, answer, named_splits)
+
+
+@check("stratified_split", "classes")
+def test_split_of_any_classes(answer, visible, crowded_splits):
+    """There may be one class, or more than two."""
+    each(visible.judge_split, answer, crowded_splits)
+
+
+@check("stratified_split", "small classes")
 def test_split_of_small_classes(answer, visible, small_splits):
-    """The split is right for a single class, and for classes too small to be on both sides."""
-    for y, fraction, seed in small_splits:
-        visible.judge_split(answer, y, fraction, seed)
+    """A class may be too small to be on both sides."""
+    each(visible.judge_split, answer, small_splits)
+
+
+@check("stratified_split", "row numbers")
+def test_form_of_split(answer, visible, splits):
+    """Each side is a list or an array of integers."""
+    visible.judge_split(answer, *splits[0])

@@ -4,166 +4,181 @@ import numpy as np
 from numpy.random import default_rng
 from sklearn.neighbors import NearestNeighbors
 
-from baserate.checks import check, generated, raises
+from baserate.checks import check, fixed, kept, ordinary, raises
+
+UNDER, OVER, SMOTE, FOLDS = TASKS = ["undersample", "oversample", "smote", "resampled_folds"]
+NAMES = [[1, 0], [False, True], [True, False], [7, -3], ["spam", "ham"], ["10", "9"], [1, 1001]]
 
 
-def table(rng, sizes, style):
-    """X and y with classes of these sizes. Successive styles vary the types, scales and order."""
-    names = [
-        np.arange(len(sizes)),
-        rng.choice(np.arange(-40, 40), len(sizes), replace=False),
-        rng.permutation(["ham", "spam", "eggs", "b", "10", "9"])[: len(sizes)],
-        rng.permutation([False, True]) if len(sizes) == 2 else np.arange(len(sizes)) * 1000 + 1,
-    ][style % 4]
-    y = np.repeat(names, sizes)
-    columns = [2, 3, 5][style % 3]
-    X = rng.normal(size=(len(y), columns)) * rng.uniform(0.3, 3, columns)
-    X = [X, (X * 10_000).astype(np.int64), X / 1000, X * 50 - 200, X + 3][style % 5]
-    return X, rng.permutation(y) if style % 3 else y
+def table(rng, sizes, k, names=None, columns=2, shuffled=True):
+    """X and y with classes of these sizes, then k or the number of folds, then a seed."""
+    y = np.repeat(np.arange(len(sizes)) if names is None else names, sizes)
+    X = rng.normal(size=(len(y), columns)) * rng.uniform(0.3, 3, columns) + rng.uniform(-5, 5)
+    return X, rng.permutation(y) if shuffled else y, k, rng.integers(2**32)
 
 
-def seed(rng):
-    return rng.integers(2**32)
-
-
-def seeds(rng):
-    return rng.choice(2**32, 8, replace=False)
-
-
-@generated
+@ordinary
 def tables(rng):
-    for style, n_classes in enumerate([2, 2, 3, 2, 4, 3, 2, 5]):
-        sizes = rng.choice(np.arange(7, 14), n_classes, replace=False)
-        sizes[rng.integers(n_classes)] += rng.integers(15, 30)
-        yield *table(rng, sizes, style), seed(rng)
-    yield *table(rng, [14, 30], 0), seed(rng)
+    """Class 1 is the rare one, and both classes divide evenly into k folds."""
+    for number, k in enumerate([2, 3, 5, 2, 4, 3, 2, 3]):
+        rare = k * rng.integers(-(-9 // k), 16 // k + 1)
+        sizes = [2 * rare + k * rng.integers(1, 4), rare]
+        yield table(rng, sizes, k, columns=[2, 3, 5][number % 3], shuffled=number != 1)
 
 
-@generated
-def awkward_tables(rng):
-    yield *table(rng, [4, 4], 1), seed(rng)
-    yield *table(rng, [9, 2, 9, 2], 2), seed(rng)
-    X, y = table(rng, [12, 5], 3)
-    yield X[:, :1], y, seed(rng)
-    yield rng.integers(2, size=(17, 2)), rng.permutation(y), seed(rng)
+@fixed
+def named_tables(rng):
+    return [table(rng, [12, 4], 2, names) for names in NAMES]
 
 
-@generated
-def lone_row(rng):
-    return *table(rng, [1, 5], 4), seed(rng)
+@fixed
+def crowded_tables(rng):
+    for sizes, k in [([18, 6, 9], 3), ([16, 4, 16, 4], 2), ([6, 20, 4, 10, 8], 2)]:
+        yield table(rng, sizes, k)
 
 
-@generated
+@fixed
+def any_numbers(rng):
+    for factor in (10_000, 1 / 1000, 50.0):
+        X, *rest = table(rng, [21, 6], 3, columns=3)
+        yield (X * factor).astype(type(factor)), *rest
+    yield table(rng, [12, 4], 2, columns=1)
+
+
+@fixed
+def repeated_rows(rng):
+    _, *rest = table(rng, [14, 6], 2)
+    return [(rng.integers(2, size=(20, 2)).astype(float), *rest)]
+
+
+@fixed
+def extreme_tables(rng):
+    equal = table(rng, [4, 4], 4)
+    lone = table(rng, [5, 1], None)
+    return {
+        UNDER: [equal, lone],
+        OVER: [equal, lone],
+        SMOTE: [equal, table(rng, [12, 5], 4), table(rng, [9, 2], 1), table(rng, [30, 14], 1)],
+        FOLDS: [equal, table(rng, [15, 5], 5)],
+    }
+
+
+@fixed
+def uneven_tables(rng):
+    return [table(rng, sizes, k) for sizes, k in [([31, 10], 4), ([20, 8], 3), ([29, 11], 6)]]
+
+
+@fixed
+def short_tables(rng):
+    return [table(rng, sizes, k) for sizes, k in [([5, 1], 1), ([9, 2], 2), ([12, 5], 7)]]
+
+
+@fixed
 def seeded_table(rng):
-    """X, y, the labels from the smallest class to the largest, and some seeds."""
-    X, y = table(rng, [40, 59, 78], 5)
-    labels, counts = np.unique(y, return_counts=True)
-    return X, y, labels[np.argsort(counts)].tolist(), seeds(rng)
+    return table(rng, [78, 40], 2)[:3], rng.choice(2**32, 8, replace=False)
 
 
-@generated
-def crowded_table(rng):
+@fixed
+def lopsided_table(rng):
     """Five rare rows, for which 500 new points are due and k is 2.
 
     The first row and the last each start a segment that runs one way only. A right answer leaves a
     segment or a quarter of the gaps unused with a chance of about 4 * 0.95**500, which is 3e-11.
     """
     while True:
-        X, y = table(rng, [505, 5], 8)
-        search = NearestNeighbors(n_neighbors=2).fit(X[y == 1])
-        near = search.kneighbors_graph().toarray()
+        X, y, k, seed = table(rng, [505, 5], 2, columns=5)
+        near = NearestNeighbors(n_neighbors=k).fit(X[y == 1]).kneighbors_graph().toarray()
         if (near > near.T)[[0, -1]].any(axis=1).all():
-            return X, y, 2, seed(rng)
+            return X, y, k, seed
 
 
-@check("undersample", "core")
+def judge(answer, visible, task, X, y, k, seed):
+    rules = getattr(visible, "judge_folds" if task == FOLDS else f"judge_{task}")
+    return rules(answer, X, y, *([k] if task in (SMOTE, FOLDS) else []), seed)
+
+
+def judge_all(answer, visible, task, cases):
+    for case in cases:
+        judge(answer, visible, task, *case)
+
+
+@check(UNDER, "core")
 def test_undersample(answer, visible, tables):
-    """Every class is cut down to the smallest, with no row kept twice, for any labels."""
-    for case in tables:
-        visible.judge_undersample(answer, *case)
+    """Class 0 is cut down to the size of a rarer class 1, with no row kept twice."""
+    judge_all(answer, visible, UNDER, tables)
 
 
-@check("undersample", "core")
-def test_undersample_is_random(answer, visible, seeded_table):
-    """Equal seeds keep the same rows, and different seeds keep different ones."""
-    X, y, labels, seeds = seeded_table
-    visible.judge_randomness(partial(visible.judge_undersample, answer, X, y), labels[1:], seeds)
-
-
-@check("undersample", "edges")
-def test_undersample_extremes(answer, visible, awkward_tables, lone_row):
-    """It is right for classes of equal size, a class of one row, one column and repeated rows."""
-    for case in [*awkward_tables, lone_row]:
-        visible.judge_undersample(answer, *case)
-
-
-@check("oversample", "core")
+@check(OVER, "core")
 def test_oversample(answer, visible, tables):
-    """Every row stays, and copies fill each class up to the largest, for any labels."""
-    for case in tables:
-        visible.judge_oversample(answer, *case)
+    """Every row stays, and copies fill a rare class 1 up to the size of class 0."""
+    judge_all(answer, visible, OVER, tables)
 
 
-@check("oversample", "core")
-def test_oversample_is_random(answer, visible, seeded_table):
-    """Equal seeds copy the same rows, and different seeds copy different ones."""
-    X, y, labels, seeds = seeded_table
-    visible.judge_randomness(partial(visible.judge_oversample, answer, X, y), labels[:2], seeds)
-
-
-@check("oversample", "edges")
-def test_oversample_extremes(answer, visible, awkward_tables, lone_row):
-    """It is right for classes of equal size, a class of one row, one column and repeated rows."""
-    for case in [*awkward_tables, lone_row]:
-        visible.judge_oversample(answer, *case)
-
-
-@check("smote", "core")
+@check(SMOTE, "core")
 def test_smote(answer, visible, tables):
-    """Every row stays, and each new point lies between a row and a near neighbour in its class."""
-    for (X, y, seed), k in zip(tables, [1, 2, 3, 5, 1, 4, 2, 3, 1], strict=True):
-        visible.judge_smote(answer, X, y, k, seed)
+    """Every row stays, and each new point lies between a rare row and a near neighbour of it."""
+    judge_all(answer, visible, SMOTE, tables)
 
 
-@check("smote", "core")
-def test_smote_is_random(answer, visible, crowded_table, tables, seeded_table):
-    """The row, the neighbour and the gap are all drawn afresh for each point, with `rng`."""
-    visible.judge_variety(answer, *crowded_table)
-    X, y, _ = tables[-1]
-    visible.judge_randomness(partial(visible.judge_smote, answer, X, y, 3), [0], seeded_table[-1])
-
-
-@check("smote", "edges")
-def test_smote_extremes(answer, visible, awkward_tables):
-    """It is right for classes of equal size, just k + 1 rows, one column and repeated rows."""
-    for (X, y, seed), k in zip(awkward_tables, [5, 1, 4, 2], strict=True):
-        visible.judge_smote(answer, X, y, k, seed)
-
-
-@check("smote", "edges")
-def test_smote_with_too_few_rows(answer, awkward_tables, lone_row):
-    """If a class that needs new points has k rows or fewer, it raises ValueError."""
-    for (X, y, seed), k in [(lone_row, 1), (awkward_tables[1], 2), (awkward_tables[2], 7)]:
-        with raises(ValueError):
-            answer.smote(X, y, k, default_rng(seed))
-
-
-@check("resampled_folds", "core")
+@check(FOLDS, "core")
 def test_folds(answer, visible, tables):
     """The test folds are stratified and untouched, and only the training parts are oversampled."""
-    for (X, y, seed), n_splits in zip(tables, [3, 5, 2, 4, 3, 2, 6, 2, 3], strict=True):
-        visible.judge_folds(answer, X, y, n_splits, seed)
+    judge_all(answer, visible, FOLDS, tables)
 
 
-@check("resampled_folds", "core")
-def test_folds_are_random(answer, visible, seeded_table):
-    """Equal seeds give the same folds, and different seeds copy different rows."""
-    X, y, labels, seeds = seeded_table
-    visible.judge_randomness(partial(visible.judge_folds, answer, X, y, 2), labels[:2], seeds)
+@check(TASKS, "random", weight=3)
+def test_randomness(answer, visible, task, seeded_table):
+    """Equal seeds give the same rows, and different seeds different ones."""
+    case, seeds = seeded_table
+    visible.judge_randomness(partial(judge, answer, visible, task, *case), [task != UNDER], seeds)
 
 
-@check("resampled_folds", "edges")
-def test_folds_extremes(answer, visible, awkward_tables):
-    """The result is right for classes of equal size, one row for each fold, and repeated rows."""
-    for (X, y, seed), n_splits in zip(awkward_tables, [4, 2, 5, 3], strict=True):
-        visible.judge_folds(answer, X, y, n_splits, seed)
+@check(SMOTE, "variety", weight=3)
+def test_variety(answer, visible, lopsided_table):
+    """The row, the neighbour and the gap are all drawn afresh for each point."""
+    visible.judge_variety(answer, *lopsided_table)
+
+
+@check(FOLDS, "uneven", weight=2)
+def test_uneven_folds(answer, visible, uneven_tables):
+    """A class that does not divide evenly differs by at most 1 between the test folds."""
+    judge_all(answer, visible, FOLDS, uneven_tables)
+
+
+@check(TASKS, "labels", weight=2)
+def test_any_labels(answer, visible, task, named_tables):
+    """Labels may be booleans, any integers or strings, and either class may be the rare one."""
+    judge_all(answer, visible, task, named_tables)
+
+
+@check(TASKS, "classes", weight=2)
+def test_any_classes(answer, visible, task, crowded_tables):
+    """There may be more than two classes."""
+    # In the last of these, class 0 is not the largest.
+    judge_all(answer, visible, task, crowded_tables if kept("labels") else crowded_tables[:-1])
+
+
+@check(TASKS, "any numbers")
+def test_any_numbers(answer, visible, task, any_numbers):
+    """X may hold integers or floats of any size, in one column or more."""
+    judge_all(answer, visible, task, any_numbers)
+
+
+@check(TASKS, "repeats")
+def test_repeated_rows(answer, visible, task, repeated_rows):
+    """Rows may repeat."""
+    judge_all(answer, visible, task, repeated_rows)
+
+
+@check(TASKS, "extremes")
+def test_extremes(answer, visible, task, extreme_tables):
+    """The classes may be equal in size already, or as small as the docstring allows."""
+    judge_all(answer, visible, task, extreme_tables[task])
+
+
+@check(SMOTE, "too few rows")
+def test_smote_with_too_few_rows(answer, short_tables):
+    """If a class that needs new points has k rows or fewer, it raises ValueError."""
+    for X, y, k, seed in short_tables:
+        with raises(ValueError):
+            answer.smote(X, y, k, default_rng(seed))

@@ -2,8 +2,9 @@ from fractions import Fraction
 
 import numpy as np
 
-from baserate.checks import as_array, check, expect, generated, raises
+from baserate.checks import as_array, check, expect, fixed, kept, ordinary, raises
 
+TOTAL, POSTERIOR = TASKS = ["total_probability", "posterior"]
 WORKERS = [0.3, 0.7], [0.08, 0.02]
 
 
@@ -12,7 +13,8 @@ def case(priors, likelihoods):
     priors, likelihoods = np.array(priors, dtype=float), np.array(likelihoods, dtype=float)
     joint = [Fraction(p) * Fraction(q) for p, q in zip(priors, likelihoods, strict=True)]
     total = sum(joint)
-    return priors, likelihoods, float(total), np.array([float(part / total) for part in joint])
+    posteriors = np.array([float(part / total) for part in joint])
+    return priors, likelihoods, {TOTAL: float(total), POSTERIOR: posteriors}
 
 
 def random_priors(rng, count):
@@ -22,93 +24,118 @@ def random_priors(rng, count):
 
 
 def detector(tpr, fpr, prevalence):
-    return tpr, fpr, prevalence, case([prevalence, 1 - prevalence], [tpr, fpr])[3][0]
+    return tpr, fpr, prevalence, case([prevalence, 1 - prevalence], [tpr, fpr])[2][POSTERIOR][0]
 
 
-@generated
-def hypotheses(rng):
-    for number, count in enumerate([2, 2, 2, 3, 3, 4, 5, 8, 13, 40]):
-        scale = [1, 0.1, 1, 0.01][number % 4]
-        yield case(random_priors(rng, count), rng.uniform(0.02, 1, count) * scale)
+@ordinary
+def two_hypotheses(rng):
+    for scale in (0.01, 0.1, 0.1, 1, 1, 1, 1):
+        yield case(random_priors(rng, 2), rng.uniform(0.1, 0.95, 2) * scale)
 
 
-@generated
-def extremes(rng):
-    priors, likelihoods = random_priors(rng, 4), rng.uniform(0.1, 0.9, 4)
-    yield case([1], likelihoods[:1])
-    yield case(priors, np.ones(4))
-    yield case(priors, likelihoods * [0, 1, 0, 1])
-    yield case(np.insert(random_priors(rng, 3), 1, 0), likelihoods)
-    yield case([0, 0, 1, 0], likelihoods)
-    yield case(priors, likelihoods * 1e-13)
-    yield case(priors, likelihoods * 1e-99)
+@fixed
+def any_hypotheses(rng):
+    for count in (1, 3, 3, 4, 8, 40):
+        yield case(random_priors(rng, count), rng.uniform(0.02, 1, count))
 
 
-@generated
-def impossible(rng):
-    yield np.ones(1), np.zeros(1)
-    yield random_priors(rng, 3), np.zeros(3)
-    yield np.append(random_priors(rng, 2), 0), np.array([0, 0, rng.uniform(0.1, 1)])
+@fixed
+def ruled_out(rng):
+    priors, likelihoods = random_priors(rng, 2), rng.uniform(0.1, 0.9, 2)
+    yield case(priors, [1, 1])
+    yield from (case(priors, likelihoods * mask) for mask in ([0, 1], [1, 0]))
+    yield from (case(mask, likelihoods) for mask in ([0, 1], [1, 0]))
 
 
-@generated
+@fixed
+def unlikely(rng):
+    for scale in (1e-13, 1e-99):
+        yield case(random_priors(rng, 2), rng.uniform(0.1, 0.9, 2) * scale)
+
+
+@ordinary
 def detectors(rng):
-    for _ in range(5):
-        yield detector(*rng.uniform(0.02, 0.98, 3).tolist())
+    for _ in range(4):
         yield detector(rng.uniform(0.4, 1), *(10 ** rng.uniform(-3, -1, 2)).tolist())
+    for _ in range(5):
+        yield detector(*rng.uniform(0.1, 0.9, 3).tolist())
 
 
-@generated
+@fixed
 def extreme_detectors(rng):
     rates = rng.uniform(0.1, 0.9, 3).tolist()
     for position in range(3):
         for end in (0.0, 1.0):
             yield detector(*rates[:position], end, *rates[position + 1 :])
-    yield detector(rates[0], rates[1] * 1e-12, rates[2] * 1e-12)
 
 
-@check("total_probability", "core")
-def test_total_probability(answer, hypotheses):
-    """The total is right for two or more hypotheses with unequal priors."""
-    for priors, likelihoods, total, _ in hypotheses:
-        expect(answer.total_probability(priors, likelihoods), total)
+def expect_all(answer, task, cases):
+    for priors, likelihoods, results in cases:
+        expect(getattr(answer, task)(priors, likelihoods), results[task])
 
 
-@check("total_probability", "edges")
-def test_total_probability_extremes(answer, extremes, impossible):
-    """It is right for one hypothesis, and for certain, very unlikely or impossible evidence."""
-    for priors, likelihoods, total, _ in extremes:
-        expect(answer.total_probability(priors, likelihoods), total)
-    for priors, likelihoods in impossible:
+def expect_precisions(answer, cases):
+    for *rates, precision in cases:
+        expect(answer.precision_from_rates(*rates), precision)
+
+
+def impossible():
+    yield [0.25, 0.75], [0.0, 0.0]
+    yield [1.0, 0.0], [0.0, 0.7]
+    if kept("hypotheses"):
+        yield [1.0], [0.0]
+        yield [0.375, 0.625, 0.0], [0.0, 0.0, 0.2]
+
+
+@check(TASKS, "core")
+def test_two_hypotheses(answer, task, two_hypotheses):
+    """It is right for two hypotheses with unequal priors."""
+    expect_all(answer, task, two_hypotheses)
+
+
+@check(TASKS, "unrounded")
+def test_unrounded(answer, task, two_hypotheses):
+    """The result is not rounded."""
+    expect_all(answer, task, two_hypotheses[:3])
+
+
+@check(TASKS, "hypotheses", weight=3)
+def test_any_hypotheses(answer, task, any_hypotheses):
+    """There may be one hypothesis, or more than two."""
+    expect_all(answer, task, any_hypotheses)
+
+
+@check(TASKS, "extremes")
+def test_ruled_out(answer, task, ruled_out):
+    """A prior or a likelihood may be 0 or 1."""
+    expect_all(answer, task, ruled_out)
+
+
+@check(TASKS, "unlikely")
+def test_unlikely_evidence(answer, task, unlikely):
+    """Very unlikely evidence is treated like any other."""
+    expect_all(answer, task, unlikely)
+
+
+@check(TOTAL, "impossible")
+def test_impossible_total(answer):
+    """It is 0 if the evidence is impossible."""
+    for priors, likelihoods in impossible():
         expect(answer.total_probability(priors, likelihoods), 0.0)
+
+
+@check(POSTERIOR, "impossible")
+def test_impossible_evidence(answer):
+    """When the evidence has probability 0 it raises ValueError."""
+    for priors, likelihoods in impossible():
+        with raises(ValueError):
+            answer.posterior(priors, likelihoods)
 
 
 @check("total_probability", "figures")
 def test_published_total(answer):
     """It gives the published chance of a positive test."""
     expect(answer.total_probability(*WORKERS), 0.038, digits=3)
-
-
-@check("posterior", "core")
-def test_posterior(answer, hypotheses):
-    """There is one right posterior for each of two or more hypotheses, in the order given."""
-    for priors, likelihoods, _, posteriors in hypotheses:
-        expect(answer.posterior(priors, likelihoods), posteriors)
-
-
-@check("posterior", "edges")
-def test_posterior_extremes(answer, extremes):
-    """It is right for one hypothesis, for ones that are ruled out, and for unlikely evidence."""
-    for priors, likelihoods, _, posteriors in extremes:
-        expect(answer.posterior(priors, likelihoods), posteriors)
-
-
-@check("posterior", "edges")
-def test_impossible_evidence(answer, impossible):
-    """When the evidence has probability 0 it raises ValueError."""
-    for priors, likelihoods in impossible:
-        with raises(ValueError):
-            answer.posterior(priors, likelihoods)
 
 
 @check("posterior", "figures")
@@ -123,15 +150,25 @@ def test_published_posteriors(answer):
 @check("precision_from_rates", "core")
 def test_precision(answer, detectors):
     """The precision is right for good and bad detectors, and for common and rare positives."""
-    for *rates, precision in detectors:
-        expect(answer.precision_from_rates(*rates), precision)
+    expect_precisions(answer, detectors)
 
 
-@check("precision_from_rates", "edges")
+@check("precision_from_rates", "unrounded")
+def test_unrounded_precision(answer, detectors):
+    """The result is not rounded."""
+    expect_precisions(answer, detectors[:3])
+
+
+@check("precision_from_rates", "extremes")
 def test_precision_extremes(answer, extreme_detectors):
-    """The result is right when a rate or the prevalence is 0, 1 or tiny."""
-    for *rates, precision in extreme_detectors:
-        expect(answer.precision_from_rates(*rates), precision)
+    """A rate or the prevalence may be 0 or 1."""
+    expect_precisions(answer, extreme_detectors)
+
+
+@check("precision_from_rates", "tiny")
+def test_tiny_rates(answer):
+    """A rate or the prevalence may be tiny."""
+    expect_precisions(answer, [detector(0.62, 4.1e-13, 2.7e-13)])
 
 
 @check("precision_from_rates", "figures")

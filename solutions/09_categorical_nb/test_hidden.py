@@ -1,43 +1,37 @@
 from collections import Counter
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from scipy.special import softmax
 from sklearn import naive_bayes
 
-from baserate.checks import as_array, check, expect, generated, require
+from baserate.checks import as_array, check, expect, fixed, kept, ordinary
+from baserate.checks.classifiers import Case, classifier_rules, expect_predictions, plain_labels
 from baserate.datasets import load_table
 
-LABELS = [
-    [0, 1],
-    ["well", "ill", "recovering"],
-    [True, False],
-    [12, -3, 5, 100],
-    ["spam", "ham"],
-    [2, 1, 3, 9, 10],
-]
+PRIORS, LIKELIHOOD, MODEL = "class_priors", "category_likelihood", "CategoricalNB"
+LABELS = [[1, 0], [True, False], [12, -3], ["well", "ill"], [2, 1, 3], ["spam", "ham", "eggs"]]
 CATEGORIES = [
-    [0, 1, 2, 3, 4],
     ["red", "r", "Red", "dark red", "10", "1"],
     [-7, 1000, 3, -1, 42, 0],
-    ["yes", "no", "maybe", "?", "often"],
+    ["yes", "no", "maybe", "?", "often", "never"],
 ]
 PERSON = ["yes", "high", "yes", "many"]
 LIKELIHOODS = {"positive": [5 / 7, 2 / 7, 3 / 7, 4 / 7], "negative": [1 / 5, 1 / 5, 2 / 5, 3 / 5]}
 
 
-def table(rng, number, rows, columns):
-    """Classes of unequal size in no order, and columns that share some of their values."""
-    labels, values = LABELS[number % len(LABELS)], CATEGORIES[number % len(CATEGORIES)]
-    y = rng.choice(labels, rows, p=rng.dirichlet([2] * len(labels)))
-    y[: len(labels)] = labels
-    pools = [rng.choice(values, rng.integers(2, 6), replace=False) for _ in range(columns)]
-    return np.column_stack([rng.choice(pool, rows) for pool in pools]), y
+def table(rng, columns, classes=2):
+    """Classes of unequal size, each with all of a column's three to five values, and queries."""
+    y = plain_labels(rng, rng.choice(np.arange(6, 20), classes, replace=False))
+    X = np.empty((len(y), columns), dtype=int)
+    for column, values in zip(X.T, np.resize([3, 5, 4], columns), strict=True):
+        for label in range(classes):
+            rest = rng.choice(values, np.sum(y == label) - values, p=rng.dirichlet([1] * values))
+            column[y == label] = rng.permutation(np.append(np.arange(values), rest))
+    return X, y, X[rng.choice(len(y), 9, replace=False)]
 
 
 def case(X, y, queries, **settings):
-    """What scikit-learn's counts give for those `queries` that have a clear winner."""
+    """What scikit-learn's counts give, for those `queries` for which some class is possible."""
     alpha = settings.get("alpha", 1)
     coded = [np.unique(column, return_inverse=True) for column in X.T]
     model = naive_bayes.CategoricalNB().fit(np.column_stack([codes for _, codes in coded]), y)
@@ -47,105 +41,92 @@ def case(X, y, queries, **settings):
         with np.errstate(divide="ignore"):
             logs = logs + np.log((found + alpha) / (model.class_count_ + alpha * len(values)))
     possible = np.isfinite(logs).any(axis=1)
-    queries, logs = queries[possible], logs[possible]
-    clear = (logs > logs.max(axis=1, keepdims=True) - 1e-3).sum(axis=1) == 1
-    return SimpleNamespace(
-        X=X,
-        y=y,
-        settings=settings,
-        classes=model.classes_,
-        queries=queries,
-        logs=logs,
-        probabilities=softmax(logs, axis=1),
-        clear_queries=queries[clear],
-        labels=model.classes_[logs[clear].argmax(axis=1)],
-    )
+    return Case(X, y, queries[possible], settings, {MODEL: logs[possible]})
 
 
-def likelihood_case(column, y, value, label, **settings):
-    pairs = Counter(zip(column.tolist(), y.tolist(), strict=True))
-    smoothed = {v: pairs[v, label] + settings.get("alpha", 0) for v in column.tolist()}
-    share = smoothed.get(value, settings.get("alpha", 0)) / sum(smoothed.values())
-    return (column, y, value, label), settings, share
+def renamed(names, *arrays):
+    return [np.array(names)[array] for array in arrays]
 
 
-@generated
-def labellings(rng):
-    for number, rows in enumerate([3, 7, 11, 19, 41, 97, 150, 301]):
-        _, y = table(rng, number, rows, 1)
-        yield y, {label: count / rows for label, count in Counter(y.tolist()).items()}
-
-
-@generated
-def columns(rng):
-    for number, rows in enumerate([5, 7, 9, 12, 16, 20, 30, 45, 80, 200]):
-        X, y = table(rng, number, rows, 1)
-        column, row = X[:, 0], rng.integers(rows)
-        settings = [{}, {"alpha": rng.uniform(0.1, 0.9)}, {"alpha": 1}, {"alpha": 3.5}][number // 3]
-        yield likelihood_case(column, y, column[row].item(), y[row].item(), **settings)
-    # No value occurs twice, so each class lacks some of the K.
-    column, y = rng.permutation(9) * 3, np.arange(9) % 2
-    yield likelihood_case(column, y, column[1].item(), 1, alpha=rng.uniform(1.5, 3))
-
-
-@generated
-def missing_values(rng):
-    column, y = np.array(["b", "b", "d", "f", "d"]), np.array([4, 4, -1, -1, 4])
-    alpha = rng.uniform(0.2, 0.8)
-    for value in ("f", "bb", "z"):
-        yield likelihood_case(column, y, value, 4)
-        yield likelihood_case(column, y, value, 4, alpha=alpha)
-    yield likelihood_case(np.array([3]), np.array(["only"]), 8, "only", alpha=alpha)
-
-
-@generated
-def factors(rng):
-    for size in (1, 2, 3, 4, 6, 9, 14, 30):
-        prior, likelihoods = rng.uniform(0.05, 0.95), rng.uniform(0.02, 2 - size % 2, size)
-        yield prior, likelihoods, prior * np.exp(np.log(likelihoods).sum())
-
-
-@generated
+@ordinary
 def tables(rng):
-    shapes = [(5, 1), (8, 3), (13, 2), (20, 4), (31, 3), (60, 5), (9, 2)]
-    for number, (rows, width) in enumerate(shapes):
-        X, y = table(rng, number, rows, width)
-        queries = np.column_stack([rng.choice(column, 2 + number) for column in X.T])
-        settings = [{}, {"alpha": rng.uniform(0.1, 0.9)}, {"alpha": 3}][number % 3]
-        yield case(X, y, queries, **settings)
-    # No value occurs twice, so every class lacks most of the K.
-    X = rng.permutation(14).reshape(7, 2)
-    yield case(X, np.array([1, 0, 1, 1, 0, 1, 1]), X[:3], alpha=rng.uniform(1.5, 2.5))
+    for columns in (2, 2, 1, 4, 5, 2, 4):
+        yield case(*table(rng, columns))
 
 
-@generated
+@fixed
+def any_labels(rng):
+    for names in LABELS:
+        X, y, queries = table(rng, 2, len(names))
+        yield case(X, *renamed(names, y), queries)
+
+
+@fixed
+def more_classes(rng):
+    return [case(*table(rng, 2, classes)) for classes in (3, 1, 5)]
+
+
+@fixed
+def any_categories(rng):
+    for names in CATEGORIES:
+        X, y, queries = table(rng, 3)
+        X, queries = renamed(names, X, queries)
+        yield case(X, y, queries)
+
+
+@fixed
+def any_alpha(rng):
+    return [case(*table(rng, 3), alpha=alpha) for alpha in (0.37, 3, 0)]
+
+
+@fixed
+def lacking_values(rng):
+    """No value occurs twice, so every class lacks most of the K."""
+    X = np.column_stack([rng.permutation(7), rng.permutation(7)])
+    return [case(X, np.array([0, 1, 0, 0, 1, 0, 0]), X[:3])]
+
+
+@fixed
+def unseen_values(rng):
+    X, y, _ = table(rng, 2)
+    queries = np.array([[5, 1], [2, 7], [9, 5], [0, 0]])
+    words = ["red", "r", "Red", "dark red", "10", "reddish brown", "1", "zebra", "0", "blue"]
+    numbers = [-7, 1000, 3, -1, 42, 2, 0, 5000, 1, -90]
+    yield case(X, y, queries)
+    for names in (words, numbers):
+        named_X, named_queries = renamed(names, X, queries)
+        yield case(named_X, y, named_queries)
+
+
+@fixed
+def impossible_classes(rng):
+    X, y, _ = table(rng, 2)
+    X[0, 0], X[1, 1] = 3, 5
+    return [case(X, y, X, alpha=0)]
+
+
+@fixed
 def wide_table(rng):
-    # A small alpha gives small factors, so 140 columns underflow as surely as thousands would.
-    y = np.repeat([7, 2, 4, 11, -1], 3)
-    X = np.arange(15)[:, None] // 3 + rng.integers(-9, 9, 140)
-    # One query takes its values from the classes in turn. The other is typical of one class.
-    rows = np.array([np.arange(140) % 5 * 3, np.full(140, 6)])
-    rows[0, -1] = 0
-    return case(X, y, X[rows, np.arange(140)], alpha=rng.uniform(0.001, 0.002))
+    # Rare values make small factors, so 400 columns underflow as surely as thousands would.
+    values = [[0] * 15 + [1, 2, 2, 3, 4], [0] * 15 + [1, 1, 2, 3, 4]]
+    X, y = np.tile(np.concatenate(values)[:, None], 400), np.repeat([0, 1], 20)
+    # Each class wins a query, one leaves neither certain, and one scores far above the others.
+    queries = np.repeat([[1], [2], [3], [0]], 400, axis=1)
+    queries[2:, :2] = [[1, 1], [2, 2]]
+    return [case(X, y, queries)]
 
 
-@generated
-def zero_counts(rng):
-    X, y = table(rng, 1, 14, 2)
-    queries = np.array([["reddish brown", X[0, 1]], [X[1, 0], "zebra"], ["0", "blue"], X[2]])
-    yield case(X, y, queries, alpha=rng.uniform(0.3, 3))
-    X, y = table(rng, 2, 11, 2)
-    yield case(X, y, np.array([[2, X[0, 1]], [X[1, 0], 5000], [-90, 2]]))
-    X, y = table(rng, 0, 12, 2)
-    X[0, 0], X[1, 1] = 8, 9
-    yield case(X, y, X, alpha=0)
-
-
-@generated
+@fixed
 def tiny_tables(rng):
-    X = rng.integers(0, 3, (4, 2))
-    yield case(X, np.array(["only"] * 4), X[:2])
-    yield case(np.array([["a", "k"], ["a", "m"]]), np.array([0, 1]), np.array([["a", "m"]]))
+    X = np.array([[0, 0], [0, 1], [0, 1], [0, 0], [0, 0]])
+    return [case(X, np.array([0, 1, 0, 1, 0]), X[1:2])]
+
+
+@ordinary
+def factors(rng):
+    for size in (1, 14, 9, 6, 2, 3, 4):
+        prior, likelihoods = rng.uniform(0.3, 0.95), rng.uniform(0.4, 0.98, size)
+        yield prior, likelihoods, prior * np.exp(np.log(likelihoods).sum())
 
 
 @pytest.fixture(scope="session")
@@ -154,57 +135,128 @@ def people():
     return frame.drop(columns="test").to_numpy(str), frame["test"].to_numpy(str)
 
 
-def fitted(answer, case):
-    model = answer.CategoricalNB(**case.settings)
-    model.fit(case.X, case.y)
-    return model
-
-
-def expect_predictions(model, case):
-    expect(model.classes_, case.classes)
-    logs = model.predict_joint_log_proba(case.queries)
-    if np.isfinite(case.logs).all():
-        expect(logs, case.logs)
-    else:
-        # A very low number for an impossible class is as good as -inf.
-        expect(np.exp(as_array(logs, "the log scores", 2)), np.exp(case.logs), atol=1e-6)
-    expect(model.predict_proba(case.queries), case.probabilities, atol=1e-6)
-    if len(case.labels):
-        expect(model.predict(case.clear_queries), case.labels)
-
-
-@check("class_priors", "core")
-def test_class_priors(answer, labellings):
-    """Each label is mapped to its share, for two or more classes with labels of any kind."""
-    for y, priors in labellings:
+def expect_priors(answer, cases):
+    for y in (case.y for case in cases):
+        priors = {label: count / len(y) for label, count in Counter(y.tolist()).items()}
         expect(answer.class_priors(y), priors)
 
 
-@check("class_priors", "edges")
-def test_prior_of_one_class(answer):
-    """With a single class, the dict has a single entry."""
-    expect(answer.class_priors([1]), {1: 1})
-    expect(answer.class_priors(["ill", "ill"]), {"ill": 1})
+def expect_likelihoods(answer, cases, alphas=(0.6, 2)):
+    """For each alpha, a query's first value in a class. None leaves alpha to its default."""
+    for case in cases:
+        column, labels = case.X[:, 0], case.y.tolist()
+        pairs = Counter(zip(column.tolist(), labels, strict=True))
+        for row, alpha in enumerate(alphas):
+            value, label = case.queries[row % len(case.queries), 0].item(), labels[row % 2]
+            smoothed = {v: pairs[v, label] + (alpha or 0) for v in column.tolist()}
+            share = smoothed.get(value, alpha or 0) / sum(smoothed.values())
+            settings = {} if alpha is None else {"alpha": alpha}
+            expect(answer.category_likelihood(column, case.y, value, label, **settings), share)
+
+
+def expect_all(answer, task, cases):
+    if task == MODEL:
+        expect_predictions(answer, task, cases)
+    else:
+        (expect_priors if task == PRIORS else expect_likelihoods)(answer, cases)
+
+
+def expect_scores(answer, cases):
+    for prior, likelihoods, score in cases:
+        expect(answer.class_score(prior, likelihoods), score)
+
+
+globals().update(classifier_rules(MODEL))
+
+
+@check(PRIORS, "core")
+def test_class_priors(answer, tables):
+    """Labels 0 and 1 are each mapped to their share of the rows."""
+    expect_priors(answer, tables)
+
+
+@check(LIKELIHOOD, "core")
+def test_likelihood(answer, tables):
+    """The likelihood is right, with and without smoothing, for a value that each class has."""
+    expect_likelihoods(answer, tables, [0.6, 2])
+    expect_likelihoods(answer, tables[:2], [0, 1])
+
+
+@check([PRIORS, LIKELIHOOD], "unrounded")
+def test_unrounded(answer, task, tables):
+    """The result is not rounded."""
+    expect_all(answer, task, tables[:3])
+
+
+@check([PRIORS, LIKELIHOOD], "labels", weight=2)
+def test_other_labels(answer, task, any_labels):
+    """Labels may be strings, booleans or any integers."""
+    expect_all(answer, task, [case for case in any_labels if len(set(case.y)) == 2])
+
+
+@check([PRIORS, LIKELIHOOD], "classes")
+def test_other_classes(answer, task, more_classes):
+    """There may be one class, or more than two."""
+    expect_all(answer, task, more_classes)
+
+
+@check(LIKELIHOOD, "default")
+def test_default_alpha(answer, tables):
+    """By default there is no smoothing."""
+    expect_likelihoods(answer, tables[:2], [None])
+
+
+@check([LIKELIHOOD, MODEL], "categories")
+def test_any_categories(answer, task, any_categories):
+    """Categories may be strings or any integers."""
+    expect_all(answer, task, any_categories)
+
+
+@check([LIKELIHOOD, MODEL], "lacking values", weight=2)
+def test_lacking_values(answer, task, lacking_values):
+    """A value that the class lacks has count 0, and K counts the whole column's values."""
+    expect_all(answer, task, lacking_values)
+    if task == LIKELIHOOD:
+        expect_likelihoods(answer, lacking_values, [1.5, 1.5, 1.5, 0, 0, 0])
+
+
+@check([LIKELIHOOD, MODEL], "unseen values", weight=2)
+def test_unseen_values(answer, task, unseen_values):
+    """A value that the whole column lacks has count 0, and does not add to K."""
+    cases = unseen_values if kept("categories") else unseen_values[:1]
+    expect_all(answer, task, cases)
+    if task == LIKELIHOOD:
+        expect_likelihoods(answer, cases, [0])
+
+
+@check(MODEL, "alpha", weight=2)
+def test_any_alpha(answer, any_alpha):
+    """It follows the alpha that it is given."""
+    expect_predictions(answer, MODEL, any_alpha)
+
+
+@check(MODEL, "impossible", needs=["alpha", "lacking values"])
+def test_impossible_classes(answer, impossible_classes):
+    """Without smoothing, a count of 0 rules a class out."""
+    expect_predictions(answer, MODEL, impossible_classes)
+
+
+@check(MODEL, "tiny scores", weight=3)
+def test_many_columns(answer, wide_table):
+    """The predictions stay right when the scores are too small for a float."""
+    expect_predictions(answer, MODEL, wide_table)
+
+
+@check(MODEL, "extremes")
+def test_tiny_tables(answer, tiny_tables):
+    """It handles a constant column, and one row to predict."""
+    expect_predictions(answer, MODEL, tiny_tables)
 
 
 @check("class_priors", "figures")
 def test_published_priors(answer, people):
     """It gives the published priors of the lesson's table."""
     expect(answer.class_priors(people[1]), {"positive": 7 / 12, "negative": 5 / 12})
-
-
-@check("category_likelihood", "core")
-def test_likelihood(answer, columns):
-    """The likelihood is right with and without smoothing, for values and labels of any kind."""
-    for arguments, settings, share in columns:
-        expect(answer.category_likelihood(*arguments, **settings), share)
-
-
-@check("category_likelihood", "edges")
-def test_likelihood_of_missing_values(answer, missing_values):
-    """A value that the class or the whole column lacks has count 0, and does not change K."""
-    for arguments, settings, share in missing_values:
-        expect(answer.category_likelihood(*arguments, **settings), share)
 
 
 @check("category_likelihood", "figures")
@@ -219,15 +271,19 @@ def test_published_likelihoods(answer, people):
 @check("class_score", "core")
 def test_class_score(answer, factors):
     """The score is the prior times the likelihoods, however many there are."""
-    for prior, likelihoods, score in factors:
-        expect(answer.class_score(prior, likelihoods), score)
+    expect_scores(answer, factors)
 
 
-@check("class_score", "edges")
-def test_small_class_scores(answer):
-    """A tiny score keeps its digits, and one likelihood of 0 makes the score 0."""
-    expect(answer.class_score(0.25, [2e-40, 0.5, 1e-30]), 2.5e-71)
-    expect(answer.class_score(0.7, [0.9, 0.6, 0.0]), 0)
+@check("class_score", "unrounded")
+def test_unrounded_score(answer, factors):
+    """The result is not rounded, and a tiny score keeps its digits."""
+    expect_scores(answer, [*factors[:2], (0.25, [2e-40, 0.5, 1e-30], 2.5e-71)])
+
+
+@check("class_score", "extremes")
+def test_extreme_likelihoods(answer):
+    """A likelihood may be 0, or above 1."""
+    expect_scores(answer, [(0.7, [0.9, 0.6, 0.0], 0), (0.4, [2.5, 0.5, 1.5], 0.75)])
 
 
 @check("class_score", "figures")
@@ -238,46 +294,6 @@ def test_published_products(answer):
     expect(answer.class_score(8 / 13, [0.76, 0.3745, 0.5636, 0.4483]), 0.04425, digits=5)
     # Published as 0.17123, which is cut short rather than rounded.
     expect(answer.class_score(5 / 13, [0.7881, 0.6736, 0.9778, 0.8577]), 0.171236, digits=6)
-
-
-@check("CategoricalNB", "core")
-def test_predictions(answer, tables):
-    """Classes, log scores, probabilities and labels are right for any categories and alpha."""
-    for case in tables:
-        expect_predictions(fitted(answer, case), case)
-
-
-@check("CategoricalNB", "core")
-def test_many_columns(answer, wide_table):
-    """The predictions stay right when the scores are too small for a float."""
-    expect_predictions(fitted(answer, wide_table), wide_table)
-
-
-@check("CategoricalNB", "edges")
-def test_zero_counts(answer, zero_counts):
-    """An unseen value has count 0, and without smoothing a count of 0 rules a class out."""
-    for case in zero_counts:
-        expect_predictions(fitted(answer, case), case)
-
-
-@check("CategoricalNB", "edges")
-def test_tiny_tables(answer, tiny_tables):
-    """It handles one class, classes of one row, a constant column and one row to predict."""
-    for case in tiny_tables:
-        expect_predictions(fitted(answer, case), case)
-
-
-@check("CategoricalNB", "edges")
-def test_fit(answer, tables):
-    """fit returns self, forgets the earlier fit, and leaves other models alone."""
-    first, second = tables[3], tables[0]
-    model = fitted(answer, first)
-    fitted(answer, tables[1])
-    expect(model.predict_joint_log_proba(first.queries), first.logs)
-    require(model.fit(second.X, second.y) == model, "expected fit to return self")
-    expect_predictions(model, second)
-    model.fit(tables[6].X, tables[6].y)
-    expect(model.predict_joint_log_proba(tables[6].queries), tables[6].logs)
 
 
 @check("CategoricalNB", "figures")

@@ -1,23 +1,17 @@
 import statistics
-from types import SimpleNamespace
+from itertools import compress
 
 import numpy as np
 import pytest
-from scipy.special import softmax
 from scipy.stats import norm
 from sklearn import naive_bayes
 
-from baserate.checks import as_array, check, expect, generated, require
+from baserate.checks import as_array, check, expect, fixed, kept, ordinary
+from baserate.checks.classifiers import Case, classifier_rules, expect_predictions, plain_labels
 from baserate.datasets import load_table
 
-LABELS = [
-    [0, 1],
-    ["well", "ill", "recovering"],
-    [True, False],
-    [12, -3, 5, 100],
-    ["spam", "ham"],
-    [2, 1, 3, 9, 10],
-]
+SPREADS, BELLS, MODEL = ["sample_variance", "sample_std"], ["z_score", "gaussian_pdf"], "GaussianNB"
+LABELS = [[1, 0], [True, False], [12, -3], ["well", "ill"], [2, 1, 3], ["spam", "ham", "eggs"]]
 ELEVEN = [1, 6, 3, 43, 22, 33, 15, 11, 77, 52, 6]
 PERSON = [52, 3, 35, 60]
 Z_SCORES = {"negative": [0.80, 0.45, 2.01, 1.07], "positive": [0.71, -0.32, 0.16, -0.13]}
@@ -25,16 +19,18 @@ Z_SCORES = {"negative": [0.80, 0.45, 2.01, 1.07], "positive": [0.71, -0.32, 0.16
 JOINT_SCORES = {"negative": (9.898182, 1e-8), "positive": (1.386956, 1e-6)}
 
 
-def table(rng, number, columns):
-    """Overlapping classes of unequal size and spread in no order, and rows to predict."""
-    labels = np.array(LABELS[number % len(LABELS)])
-    sizes = rng.permutation(len(labels)) + rng.integers(3, 9)
-    codes = rng.permutation(np.repeat(np.arange(len(labels)), sizes))
-    centres = rng.normal(size=(len(labels), columns))
-    spreads = rng.uniform(0.5, 2, (len(labels), columns))
-    units = rng.uniform(0.5, 5, columns)
-    X = rng.normal(centres[codes], spreads[codes]) * units
-    return X, labels[codes], rng.normal(size=(2 + number, columns)) * units
+def table(rng, columns, classes=2, reach=1.0):
+    """Overlapping classes of unequal size and spread, and rows near enough to all to predict."""
+    y = plain_labels(rng, rng.choice(np.arange(5, 16), classes, replace=False))
+    X = rng.normal(size=(len(y), columns))
+    for label in range(classes):
+        rows = X[y == label]
+        standard = (rows - rows.mean(axis=0)) / rows.std(axis=0)
+        centre = (label % 2 - 0.5) * rng.uniform(0.6, 1.2, columns)
+        X[y == label] = standard * rng.uniform(0.8, 1.5, columns) + centre
+    queries = np.linspace(-1, 1, 7)[:, None] + rng.uniform(-0.4, 0.4, (7, columns))
+    units = rng.uniform(1.2, 3, columns)
+    return X * units, y, queries * units * reach
 
 
 def case(X, y, queries, **settings):
@@ -43,79 +39,102 @@ def case(X, y, queries, **settings):
     sizes = model.class_count_[:, None]
     model.var_ *= sizes / (sizes - settings.get("ddof", 1))
     model.var_ += settings.get("var_smoothing", 1e-9) * np.var(X, axis=0).max()
-    logs = model.predict_joint_log_proba(queries)
-    clear = (logs > logs.max(axis=1, keepdims=True) - 1e-3).sum(axis=1) == 1
-    return SimpleNamespace(
-        X=X,
-        y=y,
-        settings=settings,
-        classes=model.classes_,
-        queries=queries,
-        logs=logs,
-        probabilities=softmax(logs, axis=1),
-        clear_queries=queries[clear],
-        labels=model.classes_[logs[clear].argmax(axis=1)],
-    )
+    return Case(X, y, queries, settings, {MODEL: model.predict_joint_log_proba(queries)})
 
 
-@generated
-def samples(rng):
-    for number, size in enumerate([3, 4, 5, 8, 13, 30, 75, 200]):
-        values = rng.normal(rng.uniform(-3, 3), 1, size)
-        values = [values, (values * 40).astype(int), values * 1e-5, values * 1e4][number % 4]
-        yield values, statistics.variance(values.tolist())
+def sample(values):
+    variance = statistics.variance(values.tolist())
+    return {"sample_variance": (values, variance), "sample_std": (values, variance**0.5)}
 
 
-@generated
-def points(rng):
-    for unit in (1, 1, 0.02, 0.3, 7, 500, 1e-4):
-        mean, std = rng.uniform(-5, 5) * unit, rng.uniform(0.5, 2) * unit
-        x = mean + rng.uniform(0.2, 3) * std * (1 if unit < 1 else -1)
-        yield (x, mean, std), (x - mean) / std, norm.pdf(x, mean, std)
-    x, mean, std = int(rng.integers(1, 9)), -int(rng.integers(1, 4)), 13
-    yield (x, mean, std), (x - mean) / std, norm.pdf(x, mean, std)
+def point(x, mean, std):
+    z, density = (x - mean) / std, norm.pdf(x, mean, std)
+    return {"z_score": (x, mean, std, z), "gaussian_pdf": (x, mean, std, density)}
 
 
-@generated
+@ordinary
+def plain_inputs(rng):
+    for number, size in enumerate([3, 4, 5, 8, 13, 30, 75]):
+        mean, std = rng.uniform(-5, 5), rng.uniform(1.2, 4)
+        x = mean + rng.uniform(0.2, 2) * std * (-1) ** number
+        yield sample(rng.normal(mean, std, size)) | point(x, mean, std)
+
+
+@fixed
+def any_numbers(rng):
+    for unit in (1e-5, 0.02, 0.3, 500, 1e4):
+        yield sample(rng.normal(2, 1, 9) * unit) | point(*(rng.uniform(0.5, 2, 3) * unit).tolist())
+    yield sample(rng.integers(-90, 90, 11)) | point(7, -2, 13)
+    yield sample(np.array([1, 2, 2])) | point(-5, 1, 4)
+
+
+@fixed
+def extremes(rng):
+    yield sample(np.array([-4.0, 1.0])) | point(-3.0, -3.0, 2.0)
+    yield sample(np.full(4, 2.0)) | point(-25.0, 5.0, 1.5)
+    yield sample(np.zeros(2)) | point(900.0, 1.0, 2.0)
+
+
+@ordinary
 def tables(rng):
-    yield case(*table(rng, 0, 1))
-    yield case(*table(rng, 1, 3), ddof=0)
-    yield case(*table(rng, 2, 2), var_smoothing=rng.uniform(0.05, 0.5))
-    yield case(*table(rng, 3, 4), ddof=0, var_smoothing=rng.uniform(0.05, 0.5))
-    for number, unit in [(4, 1e-6), (5, 1e4)]:
-        X, y, queries = table(rng, number, 3)
-        yield case(X * unit, y, queries * unit)
-    X, y, queries = table(rng, 6, 2)
-    yield case((X * 20).astype(int), y, (queries * 20).astype(int))
+    # The fixed tables reach further out, so that they decide for an answer that is only just off.
+    for columns, reach in [(2, 1.5), (2, 1.5), (1, 1.5), (4, 1.5), (3, 1), (1, 1), (2, 1)]:
+        yield case(*table(rng, columns, reach=reach))
 
 
-@generated
-def constant_columns(rng):
-    X, y, queries = table(rng, 0, 3)
+@fixed
+def any_labels(rng):
+    for names in LABELS:
+        X, y, queries = table(rng, 2, len(names))
+        yield case(X, np.array(names)[y], queries)
+
+
+@fixed
+def more_classes(rng):
+    return [case(*table(rng, 2, classes)) for classes in (3, 1, 5)]
+
+
+@fixed
+def other_ddof(rng):
+    return [case(*table(rng, 3), ddof=ddof) for ddof in (0, 1)]
+
+
+@fixed
+def variance_floors(rng):
+    for smoothing in (0.07, 0.4, 0):
+        yield case(*table(rng, 3), var_smoothing=smoothing)
+    X, y, queries = table(rng, 3)
     X[:, 1] = queries[:, 1] = 2
     yield case(X, y, queries)
-    X, y, queries = table(rng, 1, 2)
-    X[y == "well", 0] = queries[0, 0] = 0
-    yield case(X, y, queries, ddof=0)
+    X, y, queries = table(rng, 2)
+    X[y == 0, 0] = queries[:, 0] = 0
+    yield case(X, y, queries)
+    yield case(*table(rng, 4), ddof=0, var_smoothing=0.2)
 
 
-@generated
+@fixed
+def any_measurements(rng):
+    X, y, queries = table(rng, 2)
+    yield case((X * 20).astype(int), y, (queries * 20).astype(int))
+    yield case(X * 1e-6, y, queries * 1e-6)
+    yield case(X * 1e4, y, queries * 1e4)
+
+
+@fixed
 def tiny_scores(rng):
-    X, y, queries = table(rng, 1, 2)
-    yield case(X, y, np.vstack([queries, [[3000, 0], [0, -3000]]]))
+    X, y, queries = table(rng, 2)
+    yield case(X, y, np.vstack([queries, [[300, 0], [0, -300], [200, 200]]]))
     # Two classes that differ in just two columns, so that neither is certain.
     X = rng.normal(size=(3, 1000))
     X = 10 * np.tile(X / X.std(axis=0), (2, 1))
     X[3:, :2] += 8
-    yield case(X, np.repeat([3, 8], 3), np.array([X[3:].mean(axis=0), X[0]]))
+    yield case(X, np.repeat([0, 1], 3), np.array([X[3:].mean(axis=0), X[0]]))
 
 
-@generated
+@fixed
 def tiny_tables(rng):
-    X, y, queries = table(rng, 0, 2)
-    yield case(X, np.full(len(y), "only"), queries)
     X = np.array([[0], [2], [3], [7]]) + rng.uniform(0, 0.5, (4, 1))
-    yield case(X, np.array([1, 1, 4, 4]), np.array([[4]]), var_smoothing=0)
+    return [case(X, np.array([0, 0, 1, 1]), np.array([[3.1]]))]
 
 
 @pytest.fixture(scope="session")
@@ -130,34 +149,45 @@ def bells(people, label):
     return zip(PERSON, rows.mean(axis=0).tolist(), rows.std(axis=0, ddof=1).tolist(), strict=True)
 
 
-def fitted(answer, case):
-    model = answer.GaussianNB(**case.settings)
-    model.fit(case.X, case.y)
-    return model
+def expect_all(answer, task, cases):
+    for *arguments, right in (case[task] for case in cases):
+        expect(getattr(answer, task)(*arguments), right)
 
 
-def expect_predictions(answer, cases):
-    for case in cases:
-        model = fitted(answer, case)
-        expect(model.classes_, case.classes)
-        expect(model.predict_joint_log_proba(case.queries), case.logs)
-        expect(model.predict_proba(case.queries), case.probabilities, atol=1e-6)
-        if len(case.labels):
-            expect(model.predict(case.clear_queries), case.labels)
+@check(SPREADS, "core")
+def test_samples(answer, task, plain_inputs):
+    """It is right for floats, and divides by n - 1."""
+    expect_all(answer, task, plain_inputs)
 
 
-@check("sample_variance", "core")
-def test_sample_variance(answer, samples):
-    """It divides by n - 1, for integers and floats of any size and sign."""
-    for values, variance in samples:
-        expect(answer.sample_variance(values), variance)
+@check(BELLS, "core")
+def test_points(answer, task, plain_inputs):
+    """It is right above and below the mean."""
+    expect_all(answer, task, plain_inputs)
 
 
-@check("sample_variance", "edges")
-def test_variance_of_small_samples(answer):
-    """The variance is right for two values, and for values that are all equal."""
-    expect(answer.sample_variance([-4, 1]), 12.5)
-    expect(answer.sample_variance([2.0] * 4), 0)
+@check(SPREADS + BELLS, "unrounded")
+def test_unrounded(answer, task, plain_inputs):
+    """The result is not rounded."""
+    expect_all(answer, task, plain_inputs[:3])
+
+
+@check(SPREADS + BELLS, "any numbers")
+def test_any_numbers(answer, task, any_numbers):
+    """The numbers may be integers or floats, of any size and sign."""
+    expect_all(answer, task, any_numbers)
+
+
+@check(SPREADS, "extremes")
+def test_small_samples(answer, task, extremes):
+    """It is right for two values, and for values that are all equal."""
+    expect_all(answer, task, extremes)
+
+
+@check(BELLS, "extremes")
+def test_peak_and_tails(answer, task, extremes):
+    """It is right at the mean, and very far from it."""
+    expect_all(answer, task, extremes)
 
 
 @check("sample_variance", "figures")
@@ -169,31 +199,10 @@ def test_published_variance(answer):
     expect(variance * 10, 5904.7273, "the sum of squares", digits=4)
 
 
-@check("sample_std", "core")
-def test_sample_std(answer, samples):
-    """It is the root of the sample variance, for integers and floats of any size and sign."""
-    for values, variance in samples:
-        expect(answer.sample_std(values), variance**0.5)
-
-
-@check("sample_std", "edges")
-def test_std_of_small_samples(answer):
-    """The standard deviation is right for two values, and for values that are all equal."""
-    expect(answer.sample_std([-4, 1]), 12.5**0.5)
-    expect(answer.sample_std([2.0] * 4), 0)
-
-
 @check("sample_std", "figures")
 def test_published_std(answer):
     """It gives the published standard deviation of the lesson's eleven numbers."""
     expect(answer.sample_std(ELEVEN), 24.30, digits=2)
-
-
-@check("z_score", "core")
-def test_z_score(answer, points):
-    """The z-score is right above and below the mean, for wide and narrow spreads."""
-    for arguments, z, _ in points:
-        expect(answer.z_score(*arguments), z)
 
 
 @check("z_score", "figures")
@@ -202,21 +211,6 @@ def test_published_z_scores(answer, people):
     for label, published in Z_SCORES.items():
         for arguments, z in zip(bells(people, label), published, strict=True):
             expect(answer.z_score(*arguments), z, digits=2)
-
-
-@check("gaussian_pdf", "core")
-def test_gaussian_pdf(answer, points):
-    """The density is right above and below the mean, for wide and narrow bells."""
-    for arguments, _, density in points:
-        expect(answer.gaussian_pdf(*arguments), density)
-
-
-@check("gaussian_pdf", "edges")
-def test_peak_and_tails(answer):
-    """The density is right at the mean, and very far from it."""
-    expect(answer.gaussian_pdf(-3, -3, 2), 0.19947114)
-    expect(answer.gaussian_pdf(-25.0, 5.0, 1.5), 3.6806322e-88)
-    expect(answer.gaussian_pdf(900.0, 1.0, 2.0), 0)
 
 
 @check("gaussian_pdf", "figures")
@@ -228,42 +222,39 @@ def test_published_densities(answer, people):
         expect(product / unit, score, f"the joint score in units of {unit}", digits=6)
 
 
-@check("GaussianNB", "core")
-def test_predictions(answer, tables):
-    """Classes, log scores, probabilities and labels are right for any ddof and var_smoothing."""
-    expect_predictions(answer, tables)
+globals().update(classifier_rules(MODEL))
 
 
-@check("GaussianNB", "core")
-def test_constant_columns(answer, constant_columns):
-    """The variance floor copes with a column that is constant, in one class or in all."""
-    expect_predictions(answer, constant_columns)
+@check(MODEL, "ddof")
+def test_ddof(answer, other_ddof):
+    """It follows the ddof that it is given."""
+    expect_predictions(answer, MODEL, other_ddof)
 
 
-@check("GaussianNB", "core")
+@check(MODEL, "smoothing", weight=3)
+def test_variance_floor(answer, variance_floors):
+    """Every variance gains the amount that var_smoothing sets, so a column may be constant."""
+    expect_predictions(answer, MODEL, variance_floors if kept("ddof") else variance_floors[:-1])
+
+
+@check(MODEL, "tiny scores", weight=3)
 def test_tiny_scores(answer, tiny_scores):
     """The predictions stay right for a value far from every mean, and for 1,000 columns."""
-    expect_predictions(answer, tiny_scores)
+    expect_predictions(answer, MODEL, tiny_scores)
 
 
-@check("GaussianNB", "edges")
+@check(MODEL, "any numbers")
+def test_any_measurements(answer, any_measurements):
+    """X may hold integers or floats, of any size."""
+    # A wrong floor shows in tiny numbers, and padding against underflow in huge ones.
+    is_judged = [True, kept("smoothing"), kept("tiny scores")]
+    expect_predictions(answer, MODEL, compress(any_measurements, is_judged))
+
+
+@check(MODEL, "extremes")
 def test_tiny_tables(answer, tiny_tables):
-    """It handles one class, classes of two rows, no smoothing and one row to predict."""
-    expect_predictions(answer, tiny_tables)
-
-
-@check("GaussianNB", "edges")
-def test_fit(answer, tables):
-    """fit returns self, forgets the earlier fit, and leaves other models alone."""
-    first, second = tables[5], tables[0]
-    model = fitted(answer, first)
-    fitted(answer, tables[3])
-    expect(model.predict_joint_log_proba(first.queries), first.logs)
-    require(model.fit(second.X, second.y) == model, "expected fit to return self")
-    expect(model.classes_, second.classes)
-    expect(model.predict_joint_log_proba(second.queries), second.logs)
-    model.fit(tables[6].X, tables[6].y)
-    expect(model.predict_joint_log_proba(tables[6].queries), tables[6].logs)
+    """It handles classes of two rows, and one row to predict."""
+    expect_predictions(answer, MODEL, tiny_tables)
 
 
 @check("GaussianNB", "figures")

@@ -1,8 +1,11 @@
 import numpy as np
 import pytest
 
-from baserate.checks import check, expect, generated, require
+from baserate.checks import check, expect, fixed, generated, ordinary, require
+from baserate.checks.rankings import Case, as_understood, expect_results, ranking_rules, shaped
 from baserate.datasets import load_arrays, load_table
+
+THRESHOLD = "threshold_for_recall"
 
 
 def measures(y, scores, threshold):
@@ -19,27 +22,37 @@ def comparison(y, scores, threshold):
     return y, scores, threshold, {name: measures(y, s, threshold) for name, s in scores.items()}
 
 
-def labels(rng, good, spam, kind):
-    return rng.permutation(np.repeat([0, 1], [good, spam])).astype(kind)
+def labels(rng, good, spam):
+    return rng.permutation(np.repeat([0, 1], [good, spam]))
 
 
-@generated
+def models(rng, count, unit=1):
+    """Labels, each model's distinct scores, and a threshold at which each flags something."""
+    y = labels(rng, rng.integers(30, 90), rng.integers(9, 25))
+    scores = (rng.normal(size=(count, len(y))) + y * rng.uniform(0.3, 2, (count, 1))) * unit
+    names = [f"model {n}" for n in rng.choice(1000, count, replace=False)]
+    threshold = float(np.sort(scores)[:, -rng.integers(8, 25)].min()) - 1e-3 * unit
+    return y, dict(zip(names, scores, strict=True)), threshold
+
+
+@ordinary
 def comparisons(rng):
-    for number, models in enumerate([1, 3, 2, 1, 2, 4]):
-        y = labels(rng, rng.integers(30, 90), rng.integers(9, 25), [int, bool][number % 2])
-        scores = rng.normal(size=(models, len(y))) + y * rng.uniform(-0.5, 2, (models, 1))
-        scores = [1 / (1 + np.exp(-scores)), (scores * 2).round(), scores * 900 - 3000][number % 3]
-        # Every model flags something, and one of the rows lies exactly on the threshold.
-        threshold = float(np.sort(scores)[:, -rng.integers(5, 25)].min())
-        names = [f"model {n}" for n in rng.choice(1000, models, replace=False)]
-        yield comparison(y, dict(zip(names, scores, strict=True)), threshold)
+    for count, unit in [(1, 1), (3, 900), (4, 0.1), (2, 1), (1, 900), (2, 1)]:
+        yield comparison(*models(rng, count, unit))
 
 
-@generated
+@fixed
+def tied_comparisons(rng):
+    for count in (1, 2):
+        y, scores, threshold = models(rng, count, 2)
+        yield comparison(y, {name: s.round() for name, s in scores.items()}, round(threshold))
+
+
+@fixed
 def extreme_comparisons(rng):
-    y = labels(rng, rng.integers(8, 20), 3, int)
+    y = labels(rng, 14, 3)
     noise = rng.random(len(y))
-    scores = {"none": noise - 2, "all": noise + 1, "flat": np.zeros(len(y)), "perfect": y - 0.5}
+    scores = {"none": noise - 2, "all": noise + 1, "perfect": y - noise}
     yield comparison(y, scores, 0.0)
 
 
@@ -49,57 +62,59 @@ def mnist():
     return data | {"rare_is_five": data["train_is_five"][data["rare_index"]]}
 
 
-@generated
+@ordinary
 def splits(rng):
+    yield labels(rng, 980, 20), 0.1, 0
     for number, fraction in enumerate([0.2, 0.25, 0.5, 0.3, 0.4, 0.75] * 2):
-        y = labels(rng, rng.integers(500, 900), rng.integers(150, 250), [int, bool][number % 2])
+        y = labels(rng, rng.integers(500, 900), rng.integers(150, 250))
         yield np.sort(y) if number % 3 == 0 else y, fraction, int(rng.integers(2**31))
-    yield labels(rng, 980, 20, int), 0.1, 0
 
 
-def threshold_case(y, scores, target):
+def recall_case(y, scores, target):
     reached = [score for score in scores if np.mean(scores[y == 1] >= score) >= target]
-    return y, scores, target, float(max(reached))
+    return Case(y, scores, {THRESHOLD: [target, max(reached)]})
 
 
-@generated
-def thresholds(rng):
+def with_some_target(rng, y, scores):
+    """A target that no recall meets exactly, and that is nearer to too few spam or to enough."""
+    spam = int(y.sum())
+    return recall_case(y, scores, float(rng.integers(spam) + rng.choice([0.25, 0.7])) / spam)
+
+
+@fixed
+def exact_targets(rng):
     # Targets are multiples of 1/64, so no way of comparing with them suffers from rounding.
-    for number, spam in enumerate([3, 5, 8, 11, 16, 21, 32, 37, 50, 64]):
-        y = labels(rng, rng.integers(5, 60), spam, [int, bool][number % 2])
-        scores = rng.normal(size=len(y)) + y
-        scores = [scores * 1000, (scores * 3).round() - 9, 1 / (1 + np.exp(-scores))][number % 3]
-        step = 8 if spam % 8 == 0 else 1
-        yield threshold_case(y, scores, int(rng.choice(range(step, 64, step))) / 64)
-    y, scores = labels(rng, 20, 16, int), rng.normal(size=36)
-    for target in (1 / 64, 17 / 64, 0.75, 1.0):
-        yield threshold_case(y, scores, target)
-    yield threshold_case(labels(rng, 35, 1, bool), scores, 0.5)
+    y, scores = shaped(rng, " ".join("11011001110100110101100110010"))  # 16 are spam.
+    yield from (recall_case(y, scores, target) for target in (1 / 64, 1 / 16, 0.5, 0.75, 1.0))
+    yield from (recall_case(*shaped(rng, pattern), 1.0) for pattern in ("1 1 1 0", "1 1 1 1 0"))
+    yield recall_case(*shaped(rng, "0 0 1 0"), 0.5)
 
 
 @generated
-def seeds(rng):
-    return rng.integers(2**63, size=3)
+def order(rng):
+    return rng.permutation(1200)
 
 
 @pytest.fixture(scope="session")
 def constructed():
-    """The constructed data sets, kept once the visible file's recipe has made them."""
-    return {}
+    """The constructed data, kept once the visible file's recipe has made it."""
+    return []
 
 
 @pytest.fixture
-def mail(constructed, seeds, visible):
+def obvious(constructed, order, visible):
+    """Mail that no learner has seen, in which spam stands out.
+
+    A model that is near a bar would pass on one sample and fail on the next, so every course has
+    the same sample. The secret only shuffles the rows to predict.
+    """
     if not constructed:
-        obvious, narrow, wide = map(np.random.default_rng, seeds)
-        constructed["obvious"] = visible.emails(obvious, 15, 5, (300, 60), (200, 200))
-        constructed["narrow"] = visible.emails(narrow, 20, 2.2, (1250, 250), (600, 600))
-        sets = visible.emails(wide, 200, 1.7, (170, 70), (100, 300))
-        constructed["wide"] = [(X, y == 1) for X, y in sets]
+        train, (X, y) = visible.emails(np.random.default_rng(58_113), 15, 3, (500, 120), (600, 600))
+        constructed += [train, (X[order], y[order])]
     return constructed
 
 
-@generated
+@fixed
 def spambase(rng):
     # Copies of one e-mail must not land on both sides.
     table = load_table("spambase")
@@ -112,18 +127,39 @@ def spambase(rng):
     return [(X[rows], y[rows]) for rows in map(rng.permutation, sides)]
 
 
-@check("compare_models", "core", seconds=30)
+def expect_tables(answer, visible, cases, kind=None):
+    for y, scores, threshold, rows in cases:
+        visible.expect_table(answer.compare_models(as_understood(y, kind), scores, threshold), rows)
+
+
+@check("compare_models", "integers", core=True, seconds=30)
 def test_table(answer, visible, comparisons):
-    """The table is right for any number of models, any threshold, and scores of any scale."""
-    for y, scores, threshold, rows in comparisons:
-        visible.expect_table(answer.compare_models(y, scores, threshold), rows)
+    """The table is right for labels 0 and 1, any number of models and any threshold."""
+    expect_tables(answer, visible, comparisons, int)
 
 
-@check("compare_models", "edges", seconds=30)
+@check("compare_models", "booleans", core=True, seconds=30)
+def test_table_of_booleans(answer, visible, comparisons):
+    """The table is right for boolean labels."""
+    expect_tables(answer, visible, comparisons[::3], bool)
+
+
+@check("compare_models", "unrounded", seconds=30)
+def test_unrounded_table(answer, visible, comparisons):
+    """The table is not rounded."""
+    expect_tables(answer, visible, comparisons[:1])
+
+
+@check("compare_models", "ties", seconds=30)
+def test_tied_table(answer, visible, tied_comparisons):
+    """Scores may repeat, and a row whose score equals the threshold is flagged."""
+    expect_tables(answer, visible, tied_comparisons)
+
+
+@check("compare_models", "extremes", seconds=30)
 def test_table_extremes(answer, visible, extreme_comparisons):
-    """It is right for models that flag nothing or everything, or give every row one score."""
-    for y, scores, threshold, rows in extreme_comparisons:
-        visible.expect_table(answer.compare_models(y, scores, threshold), rows)
+    """It is right for models that flag nothing or everything."""
+    expect_tables(answer, visible, extreme_comparisons)
 
 
 @check("compare_models", "figures", large=True, seconds=30)
@@ -148,10 +184,10 @@ def test_split(answer, visible, splits):
         visible.split_rows(answer, y, fraction, seed)
 
 
-@check("hold_out", "core", seconds=30)
+@check("hold_out", "seed", weight=3, seconds=30)
 def test_split_follows_the_seed(answer, visible, splits):
     """The same seed gives the same split, and another seed another one."""
-    y, fraction, seed = splits[0]
+    y, fraction, seed = splits[2]
     first, other, again, zero, zero_again = (
         visible.split_rows(answer, y, fraction, each)
         for each in (seed + 1, seed + 2, seed + 1, 0, 0)
@@ -160,43 +196,74 @@ def test_split_follows_the_seed(answer, visible, splits):
     require(first != other, "expected another split for another seed")
 
 
+@check("hold_out", "booleans", seconds=30)
+def test_split_of_booleans(answer, visible, splits):
+    """The labels may be booleans."""
+    for y, fraction, seed in splits[1:4]:
+        visible.split_rows(answer, y == 1, fraction, seed)
+
+
 @check("make_model", "core", seconds=30)
+def test_model_learns(answer, visible, obvious):
+    """Once fitted, it tells obvious spam from good mail."""
+    visible.judge_learning(answer, *obvious)
+
+
+@check("make_model", "weights", weight=4, seconds=30)
 def test_model_is_weighted(answer, visible):
-    """Each call gives a new model whose class weights, or priors, favour spam."""
+    """Its class weights, or priors, favour spam."""
     visible.judge_weights(answer)
 
 
-@check("make_model", "core", seconds=30)
-def test_model_learns(answer, visible, mail):
-    """Once fitted, it tells obvious spam from good mail."""
-    visible.judge_learning(answer, *mail["obvious"])
+@check("make_model", "new", seconds=30)
+def test_model_is_new(answer, visible):
+    """Each call gives a new model."""
+    visible.test_model_is_new(answer)
 
 
-@check("threshold_for_recall", "core", seconds=30)
-def test_threshold(answer, thresholds):
-    """It is the highest threshold that reaches any target, with and without tied scores."""
-    for y, scores, target, threshold in thresholds:
-        expect(answer.threshold_for_recall(y, scores, target), threshold)
-    for spam in (3, 4):
-        expect(answer.threshold_for_recall([1] * spam + [0], -np.arange(spam + 1.0), 1.0), 1 - spam)
+globals().update(ranking_rules([THRESHOLD], with_some_target, seed=12_780, seconds=30))
+
+
+@check(THRESHOLD, "exact target", weight=2, seconds=30)
+def test_exact_targets(answer, exact_targets):
+    """A recall equal to the target reaches it, and the target may be tiny or 1."""
+    expect_results(answer, THRESHOLD, exact_targets)
 
 
 @check("SpamDetector", "core", seconds=120)
-def test_detector_follows_the_target(answer, visible, mail):
-    """On new rows it catches about the target share of the spam, and judges each row by itself."""
-    visible.judge_targets(answer, *mail["narrow"])
+def test_detector_follows_the_target(answer, visible, obvious):
+    """It flags obvious new spam more readily than good mail, and more for a higher target."""
+    train, new = obvious
+    strict, keen = (visible.rates(visible.fitted(answer, t, train), new) for t in (0.45, 0.9))
+    seen = f"with target 0.45, {visible.described(*strict)}; with 0.9, {visible.described(*keen)}"
+    require(max(strict[0] - strict[1], keen[0] - keen[1]) >= 0.25, seen)
+    require(keen[0] >= strict[0] + 0.15, seen)
 
 
-@check("SpamDetector", "core", seconds=60)
-def test_detector_that_can_memorise(answer, visible, mail):
+# These three are the learner's own checks, so a model that meets the bars at home meets them here.
+
+
+@check("SpamDetector", "estimator", seconds=60)
+def test_detector_is_an_estimator(answer, visible):
+    """fit returns self, and a row's verdict does not depend on which other rows come with it."""
+    visible.test_detector_is_an_estimator(answer)
+
+
+@check("SpamDetector", "bars", weight=3, seconds=120)
+def test_detector_meets_the_bars(answer, visible):
+    """On the constructed data it meets the bars of its docstring, for both targets."""
+    visible.test_detector_follows_the_target(answer)
+
+
+@check("SpamDetector", "many columns", weight=5, seconds=60)
+def test_detector_that_can_memorise(answer, visible):
     """It catches new spam even when there are so many columns that a model can memorise."""
-    train, new = mail["wide"]
-    visible.require_recall(visible.fitted(answer, 0.9, train), train, new, 0.9, 0.5)
+    visible.test_detector_that_can_memorise(answer)
 
 
-@check("SpamDetector", "figures", seconds=60)
+@check("SpamDetector", "real mail", weight=2, seconds=60)
 def test_detector_on_spambase(answer, visible, spambase):
-    """On real e-mail, whose columns differ widely in scale, it does clearly better than chance."""
-    train, new = spambase
-    caught, alarms = visible.rates(visible.fitted(answer, 0.8, train), new)
+    """On 2,000 real e-mails, whose columns differ widely in scale, it does better than chance."""
+    (X, y), new = spambase
+    caught, alarms = visible.rates(visible.fitted(answer, 0.8, (X, y == 1)), new)
     require(caught >= 0.3 and alarms <= caught - 0.1, visible.described(caught, alarms))

@@ -23,7 +23,7 @@ class Here(Workspace):
 
 solutions = Path({solutions!r})
 exercises = select(exercises_for(solutions), {names!r})
-checks = Practice(Here(Path.cwd(), exercises), {secret!r})
+checks = Practice(Here(Path.cwd(), exercises), {secret!r}, solutions)
 checks.run_alone([exercise.hidden_checks(solutions) for exercise in exercises], capture=True)
 """
 

@@ -1,17 +1,21 @@
 """The host holds a loaded answer and calls it. Checks see nothing but its replies."""
 
-import inspect
+import io
 import pickle
-import traceback
-from pathlib import Path
+import random
+import sys
+from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple, Protocol
 
-import numpy as np
-
-from baserate.answers.loading import Loader, Program, Refused
+from baserate.answers import wire
+from baserate.answers.arguments import changed_argument
+from baserate.answers.calls import Calls, Form, StandIn
+from baserate.answers.loading import UNREADABLE, Loader, NotDefined, Program
+from baserate.answers.restrictions import Refused
 from baserate.answers.values import Handle, TooLarge, plain
 
 MODULE = Handle(0, "module")
+MAX_LOAD_ERRORS = 3
 
 Kind = Literal["raised", "todo", "unloadable", "exited", "memory", "too_large", "died", "timeout"]
 
@@ -29,6 +33,13 @@ class Trouble(Exception):
         self.mistake: str | None = None
 
 
+class Start(NamedTuple):
+    """A check of `task` begins, in which these other tasks are replaced by right ones."""
+
+    task: str
+    stand_ins: Mapping[str, StandIn]
+
+
 class Request(NamedTuple):
     """Call `name` on `target`, or read it if `arguments` is None."""
 
@@ -36,6 +47,8 @@ class Request(NamedTuple):
     name: str
     # Pickled (args, kwargs), so the answer gets its own copy wherever it runs.
     arguments: bytes | None = None
+    # Do not call the method, but make it return the first argument from now on.
+    pins: bool = False
 
 
 class Reply(NamedTuple):
@@ -44,41 +57,67 @@ class Reply(NamedTuple):
 
 
 class Host(Protocol):
-    def load(self, program: Program) -> None: ...
+    # The other tasks that the answer has called since the check began, and how each returned.
+    called: dict[str, Form]
+    program: Program
+
+    def load(self, program: Program) -> list[str]:
+        """Returns the errors at the top level of its modules."""
+
+    def begin(self, start: Start) -> None: ...
 
     def ask(self, request: Request) -> Reply: ...
 
 
 class LocalHost:
-    """Runs the answer in this process."""
+    """Runs the answer in this process. `confined` refuses what the grader's confinement would."""
 
-    def load(self, program: Program) -> None:
+    def __init__(self, confined: bool = True) -> None:
+        self._confined = confined
+        self._calls = Calls(self.note_call)
+        self.called: dict[str, Form] = {}
+
+    def load(self, program: Program) -> list[str]:
         if program.module not in program.sources:
             raise Trouble("unloadable", f"{program.module}.py is missing.")
-        self._loader = Loader(program)
+        self.program = program
+        self._loader = Loader(program, self._confined, self._calls.follow)
+        _seed_everything()
         try:
-            self._objects: list[Any] = [self._loader.load(program.module)]
-        except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
-            raise Trouble("unloadable", self._describe(error)) from None
+            self._objects: list[Any] = [self._loader.load()]
+        except UNREADABLE as error:
+            raise Trouble("unloadable", self._loader.describe(error)) from None
+        return list(map(self._loader.describe, self._loader.errors[:MAX_LOAD_ERRORS]))
+
+    def begin(self, start: Start) -> None:
+        self.called = {}
+        self._calls.begin(*start)
+        _seed_everything()
+
+    def note_call(self, task: str, form: Form) -> None:
+        self.called[task] = form
 
     def ask(self, request: Request) -> Reply:
-        target = self._objects[request.target.number]
-        if request.target.number == MODULE.number and not hasattr(target, request.name):
-            if cause := self._loader.undefined.get(request.name):
-                raise Trouble("unloadable", self._describe(cause))
-            raise Trouble("todo", f"{Path(target.__file__).name} does not define {request.name}.")
+        """The reply takes the form that it has in the grader, within the same limits."""
+        _, value, changed = wire.decode(io.BytesIO(self.encoded_reply(request)))
+        return Reply(value, changed)
+
+    def encoded_reply(self, request: Request) -> bytes:
+        given = None if request.arguments is None else pickle.loads(request.arguments)
         try:
-            member = getattr(target, request.name)
-            if request.arguments is None:
-                return Reply(plain(member, self._keep))
-            args, kwargs = pickle.loads(request.arguments)
-            value = plain(member(*args, **kwargs), self._keep)
+            with self._loader.restrictions.applied():
+                target = self._objects[request.target.number]
+                if given and request.pins:
+                    setattr(target, request.name, lambda *args, **kwargs: given[0][0])
+                member = getattr(target, request.name)
+                value = plain(member(*given[0], **given[1]) if given else member, self._keep)
+            changed = None
+            if given and request.arguments:
+                changed = changed_argument(member, given, pickle.loads(request.arguments))
+            return wire.encode(["ok", value, changed])
         except (Exception, SystemExit) as error:
             # The original frames stay last in the traceback, where --pdb opens.
             raise self._trouble(error).with_traceback(error.__traceback__) from None
-        before, _ = pickle.loads(request.arguments)
-        changed = next((n for n, arg in enumerate(args) if _differs(arg, before[n])), None)
-        return Reply(value, None if changed is None else _parameter(member, changed))
 
     def _keep(self, value: object) -> Handle:
         """The same object always gets the same handle, so `fit(...) is self` can be checked."""
@@ -92,31 +131,15 @@ class LocalHost:
         kind: Kind = "raised"
         if isinstance(error, NameError) and error.name in self._loader.undefined:
             kind, error = "unloadable", self._loader.undefined[error.name]
+        elif isinstance(error, NotDefined):
+            return Trouble("todo", str(error))
         for error_type, its_kind in _KINDS:
             if isinstance(error, error_type):
                 kind = its_kind
         if kind in ("todo", "too_large"):
             return Trouble(kind)
         bases = tuple(base.__name__ for base in type(error).__mro__)
-        return Trouble(kind, self._describe(error), bases)
-
-    def _describe(self, error: BaseException) -> str:
-        """The error, and the lines of the learner's own files that led to it."""
-        if isinstance(error, SyntaxError) and error.filename:
-            where = f"{Path(error.filename).name}, line {error.lineno}"
-            return f"{type(error).__name__}: {error.msg}\n{where}: {(error.text or '').strip()}"
-        name = "" if isinstance(error, Refused) else f"{type(error).__name__}: "
-        headline = f"{name}{str(error)[:400]}".removesuffix(": ")
-        return "\n".join([headline, *self.places(error)])
-
-    def places(self, error: BaseException) -> list[str]:
-        sources = {source.filename: source for source in self._loader.program.sources.values()}
-        places = []
-        for frame, line in traceback.walk_tb(error.__traceback__):
-            if (source := sources.get(frame.f_code.co_filename)) and line:
-                text = source.code.splitlines()[line - 1].decode("utf-8-sig", "replace").strip()
-                places.append(f"{Path(source.filename).name}, line {line}: {text[:200]}")
-        return list(dict.fromkeys(places[-3:]))
+        return Trouble(kind, self._loader.describe(error), bases)
 
 
 _KINDS: tuple[tuple[type[BaseException], Kind], ...] = (
@@ -128,16 +151,10 @@ _KINDS: tuple[tuple[type[BaseException], Kind], ...] = (
 )
 
 
-def _differs(now: Any, before: Any) -> bool:
-    if isinstance(before, np.ndarray):
-        if before.dtype.hasobject:
-            return repr(now.tolist()) != repr(before.tolist())
-        return (now.shape, now.tobytes()) != (before.shape, before.tobytes())
-    if hasattr(before, "equals"):
-        return not before.equals(now)
-    return isinstance(before, dict) and repr(now) != repr(before)
-
-
-def _parameter(function: Any, position: int) -> str:
-    names = list(inspect.signature(function).parameters)
-    return names[position] if position < len(names) else f"argument {position + 1}"
+def _seed_everything() -> None:
+    """An answer that forgets its seed must still get the same verdict every time."""
+    random.seed(0)
+    if numpy_random := sys.modules.get("numpy.random"):
+        numpy_random.seed(0)
+        # Where `default_rng()` finds a seed when it is given none.
+        numpy_random.bit_generator.randbits = random.Random(0).getrandbits

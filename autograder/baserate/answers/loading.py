@@ -6,15 +6,20 @@ import ast
 import builtins
 import re
 import sys
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+import traceback
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
-# Plots are no part of a grade, and a window would stall the checks.
-PLOTTING = frozenset({"matplotlib", "pylab", "seaborn"})
-# Dataclasses look a module up in sys.modules; the prefix keeps it from hiding a library there.
-MODULE_PREFIX = "answer_"
+from baserate.answers.restrictions import MODULE_PREFIX, Refused, Restrictions
+from baserate.answers.statements import is_demo, names_bound, separate_statements
+from baserate.catalog import Exercise
+
+# What reading a file as Python can raise.
+UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
 @dataclass(frozen=True)
@@ -30,19 +35,24 @@ class Program:
     module: str
     sources: Mapping[str, Source]
     allowed_imports: tuple[str, ...]
+    # For each of the modules that answers an exercise, its tasks.
+    tasks: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     # Set after loading hung or crashed: leave out the top-level demo code that did it.
     definitions_only: bool = False
 
 
-def program_for(module: str, sources: Mapping[str, Source], allowed: tuple[str, ...]) -> Program:
-    """`module` with those of `sources` that it may import, directly or not."""
-    needed = {module: sources[module]} if module in sources else {}
+def program_for(
+    exercise: Exercise, sources: Mapping[str, Source], known: Iterable[Exercise]
+) -> Program:
+    """The answer to `exercise`, with those of `sources` that it may import, directly or not."""
+    needed = {exercise.name: sources[exercise.name]} if exercise.name in sources else {}
     unread = list(needed.values())
     while unread:
-        for name in imported_names(unread.pop().code) & sources.keys() - needed.keys():
+        for name in sorted(imported_names(unread.pop().code) & sources.keys() - needed.keys()):
             needed[name] = sources[name]
             unread.append(sources[name])
-    return Program(module, needed, allowed)
+    tasks = {e.name: tuple(task.name for task in e.tasks) for e in known if e.name in needed}
+    return Program(exercise.name, needed, exercise.manifest.allowed_imports, tasks)
 
 
 def imported_names(code: bytes) -> set[str]:
@@ -52,66 +62,85 @@ def imported_names(code: bytes) -> set[str]:
     return set(re.findall(r"\w+", text))
 
 
-class Refused(ModuleNotFoundError):
-    def __init__(self, library: str, allowed: tuple[str, ...]) -> None:
-        usable = ", ".join(["the standard library", *allowed])
-        super().__init__(
-            f"{library} cannot be imported here: the point is to write this yourself. "
-            f"You may use {usable} and your own .py files."
-        )
-
-
-class Inert:
-    """Stands in for a plotting library: every use of it does nothing."""
-
-    def __getattr__(self, name: str) -> "Inert":
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return self
-
-    def __call__(self, *args: object, **kwargs: object) -> "Inert":
-        return self
-
-    def __getitem__(self, key: object) -> "Inert":
-        return self
-
-    def __setitem__(self, key: object, value: object) -> None:
-        pass
-
-    def __iter__(self) -> Iterator["Inert"]:
-        return iter((self, self))  # As in `figure, axes = plt.subplots()`.
+class NotDefined(NameError):
+    """A task that its module lacks was called."""
 
 
 class Loader:
-    def __init__(self, program: Program) -> None:
-        self.program = program
-        self.modules: dict[str, ModuleType] = {}
-        # For each name that a failed top-level statement should have defined, the reason.
+    """`follow` is given each task's id and definition, and returns what to bind its name to."""
+
+    def __init__(
+        self,
+        program: Program,
+        confined: bool = True,
+        follow: Callable[[str, Any], Any] = lambda task, definition: definition,
+    ) -> None:
+        self.program, self._follow = program, follow
+        self.restrictions = Restrictions(program.allowed_imports, confined, self._import_own)
+        self._modules: dict[str, ModuleType] = {}
+        # What went wrong at the top level, and for each name that is missing since, the reason.
+        self.errors: list[BaseException] = []
         self.undefined: dict[str, BaseException] = {}
 
-    def load(self, name: str) -> ModuleType:
-        if name in self.modules:
-            return self.modules[name]
-        source = self.program.sources[name]
-        tree = ast.parse(source.code, source.filename)
-        flags = _flags(tree)
-        steps = [
-            (node, compile(ast.Module([node], []), source.filename, "exec", flags, True))
-            for node in tree.body
-        ]
+    def load(self) -> ModuleType:
+        with self.restrictions.applied():
+            return self._load(self.program.module)
+
+    def describe(self, error: BaseException) -> str:
+        """The error, and the lines of the learner's own files that led to it."""
+        if isinstance(error, SyntaxError) and error.filename:
+            where = f"{Path(error.filename).name}, line {error.lineno}"
+            return f"{type(error).__name__}: {error.msg}\n{where}: {(error.text or '').strip()}"
+        name = "" if isinstance(error, Refused) else f"{type(error).__name__}: "
+        headline = f"{name}{str(error)[:400]}".removesuffix(": ")
+        return "\n".join([headline, *self.places(error)])
+
+    def places(self, error: BaseException) -> list[str]:
+        sources = {source.filename: source for source in self.program.sources.values()}
+        places = []
+        for frame, line in traceback.walk_tb(error.__traceback__):
+            if (source := sources.get(frame.f_code.co_filename)) and line:
+                text = source.code.splitlines()[line - 1].decode("utf-8-sig", "replace").strip()
+                places.append(f"{Path(source.filename).name}, line {line}: {text[:200]}")
+        return list(dict.fromkeys(places[-3:]))
+
+    def _load(self, name: str) -> ModuleType:
+        source, tasks = self.program.sources[name], self.program.tasks.get(name, ())
+        try:
+            steps = _compiled(source, self.program.definitions_only)
+        except UNREADABLE as error:
+            # Another exercise's tasks can still be imported, and fail when they are called.
+            if name == self.program.module or not tasks:
+                raise
+            steps = []
+            self._note(error, tasks)
         module = ModuleType(MODULE_PREFIX + name)
-        module.__file__ = source.filename
-        vars(module)["__builtins__"] = {**vars(builtins), "__import__": self._import}
-        self.modules[name] = sys.modules[module.__name__] = module
+        module.__file__, names = source.filename, vars(module)
+        names["__builtins__"] = {**vars(builtins), "__import__": self._import, "input": _no_input}
+        self._modules[name] = sys.modules[module.__name__] = module
+        followed: dict[str, Any] = {}
         for node, code in steps:
-            if self.program.definitions_only and _is_demo(node, tree):
-                continue
             try:
-                exec(code, vars(module))
+                exec(code, names)
             except (Exception, SystemExit) as error:
-                for unbound in _names_bound(node):
-                    self.undefined.setdefault(unbound, error)
+                self._note(error, names_bound(node))
+            # At once, so that the statements below bind what is followed.
+            for task in tasks:
+                if names.get(task) is not followed.get(task):
+                    names[task] = followed[task] = self._follow(f"{name}.{task}", names.get(task))
+        for task in set(tasks) - names.keys():
+            names[task] = self._follow(f"{name}.{task}", partial(_not_defined, source, task))
         return module
+
+    def _note(self, error: BaseException, unbound: Iterable[str]) -> None:
+        self.errors.append(error)
+        for name in unbound:
+            self.undefined.setdefault(name, error)
+
+    def _import_own(self, name: str) -> ModuleType | None:
+        if name not in self.program.sources:
+            return None
+        return self._modules.get(name) or self._load(name)
 
     def _import(
         self,
@@ -121,41 +150,28 @@ class Loader:
         fromlist: Any = (),
         level: int = 0,
     ) -> Any:
-        library = name.partition(".")[0]
-        allowed = self.program.allowed_imports
+        really = partial(builtins.__import__, name, globals, locals, fromlist, level)
         # A library's C code imports through its caller's hook, and always passes an empty list.
-        if library in sys.stdlib_module_names or library in allowed or fromlist == []:
-            return builtins.__import__(name, globals, locals, fromlist, level)
-        if library in PLOTTING:
-            return Inert()
-        if name in self.program.sources:
-            return self.load(name)
-        raise Refused(library or "A package", allowed)
+        return really() if fromlist == [] else self.restrictions.import_for_answer(name, really)
 
 
-def _flags(tree: ast.Module) -> int:
-    """Statements compile one by one, so each must be told of `from __future__`."""
+def _compiled(source: Source, definitions_only: bool) -> list[tuple[ast.stmt, Any]]:
+    tree = ast.parse(source.code, source.filename)
+    # Statements compile one by one, so each must be told of `from __future__`.
     postponed = any(
         isinstance(n, ast.ImportFrom) and n.module == "__future__" for n in tree.body[:3]
     )
-    return __future__.annotations.compiler_flag if postponed else 0
+    flags = __future__.annotations.compiler_flag if postponed else 0
+    return [
+        (node, compile(ast.Module([node], []), source.filename, "exec", flags, True))
+        for node in separate_statements(tree)
+        if not (definitions_only and is_demo(node, tree))
+    ]
 
 
-def _names_bound(statement: ast.stmt) -> Iterator[str]:
-    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
-        yield statement.name
-        return
-    for node in ast.walk(statement):
-        if isinstance(node, ast.alias):
-            yield node.asname or node.name.partition(".")[0]
-        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-            yield node.id
+def _not_defined(source: Source, task: str, /, *args: object, **kwargs: object) -> NoReturn:
+    raise NotDefined(f"{Path(source.filename).name} does not define {task}.", name=task)
 
 
-def _is_demo(statement: ast.stmt, tree: ast.Module) -> bool:
-    """Anything but an import, a definition or an assignment that calls none of the module's own."""
-    if isinstance(statement, ast.Assign | ast.AnnAssign):
-        own = {node.name for node in tree.body if isinstance(node, ast.FunctionDef | ast.ClassDef)}
-        calls = (node.func for node in ast.walk(statement) if isinstance(node, ast.Call))
-        return any(isinstance(called, ast.Name) and called.id in own for called in calls)
-    return not isinstance(statement, ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef)
+def _no_input(prompt: object = "") -> NoReturn:
+    raise EOFError("nobody is there to answer input(). A task gets all it needs as arguments.")

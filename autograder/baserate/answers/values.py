@@ -41,10 +41,28 @@ class Table:
     data: Any
 
     def __array__(self, dtype: Any = None, copy: Any = None) -> NDArray[Any]:
-        return np.array(self.data, dtype=dtype).T
+        try:
+            return np.array(self.data, dtype=dtype).T
+        except ValueError:  # Some cells hold sequences.
+            columns = [np.fromiter(column, object) for column in self.data]
+            return np.array(columns, dtype=dtype).T
 
     def __getitem__(self, column: object) -> Any:
         return self.data[list(self.columns).index(column)]
+
+
+@dataclass(frozen=True)
+class Members:
+    """A set. It stays a sequence underneath, since hashing hostile values can take very long."""
+
+    items: Any
+    type_name = "set"
+
+    def __iter__(self) -> Iterator[Any]:
+        yield from self.items.tolist() if isinstance(self.items, np.ndarray) else self.items
+
+    def __len__(self) -> int:
+        return len(self.items)
 
 
 def plain(value: Any, keep: Callable[[object], Handle], depth: int = 0) -> Any:
@@ -71,6 +89,8 @@ def plain(value: Any, keep: Callable[[object], Handle], depth: int = 0) -> Any:
         return float(value)
     if isinstance(value, str):
         return str.__str__(value)
+    if isinstance(value, set | frozenset):
+        return Members(nested(list(value)))
     if isinstance(value, Mapping):
         return {nested(key): nested(item) for key, item in value.items()}
     if hasattr(type(value), "to_numpy"):
@@ -84,9 +104,14 @@ def plain(value: Any, keep: Callable[[object], Handle], depth: int = 0) -> Any:
         items = list(islice(iter(value), MAX_ITEMS + 1))  # type: ignore[arg-type]
         if len(items) > MAX_ITEMS:
             raise TooLarge
-        if len(items) > _PACK_LISTS_LONGER_THAN and (packed := _pack(items)) is not None:
+        is_long = len(items) > _PACK_LISTS_LONGER_THAN
+        if is_long and (packed := _pack(items)) is not None:
             return packed
-        return (tuple if isinstance(value, tuple) else list)(map(nested, items))
+        items = list(map(nested, items))
+        # Fractions, and other numbers that NumPy does not know, are floats by now.
+        if is_long and (packed := _pack(items)) is not None:
+            return packed
+        return tuple(items) if isinstance(value, tuple) else items
     return keep(value)
 
 
@@ -102,9 +127,9 @@ def _pack(items: list[Any]) -> NDArray[Any] | None:
     """A long list of numbers, rows of numbers or strings, as one array."""
     if isinstance(items[0], str):
         return np.array(items) if all(isinstance(item, str) for item in items) else None
-    if np.asarray(items[0], dtype=object).size * len(items) > MAX_ITEMS:
-        raise TooLarge
     try:
+        if np.asarray(items[0], dtype=object).size * len(items) > MAX_ITEMS:
+            raise TooLarge
         array = np.array(items)
     except ValueError:  # Ragged rows stay a list.
         return None

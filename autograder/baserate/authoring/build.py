@@ -10,7 +10,7 @@ from baserate.catalog import Exercise
 from baserate.checks.compare import same
 from baserate.errors import UserError
 from baserate.generated import Generated, KnownMistake, generated_file, read_generated
-from baserate.grading.job import Graded, Job
+from baserate.grading.job import Graded, Job, Mode
 from baserate.grading.pool import Pool
 from baserate.grading.suite import Suite
 from baserate.storage import write_whole
@@ -37,14 +37,14 @@ def derive(exercise: Exercise, suite: Suite, pool: Pool) -> Generated:
     """Run each known mistake through the visible checks, and record the results it gives."""
     stub = make_stub(exercise.reference(suite.solutions))
     mistakes = [m for m in read_mistakes(exercise, suite.solutions) if m.diagnosis]
-    jobs = [mistake_job(suite, exercise, mistake, visible_only=True) for mistake in mistakes]
+    jobs = [mistake_job(suite, exercise, mistake, "visible") for mistake in mistakes]
     known: dict[tuple[str, str], KnownMistake] = {}
     for mistake, future in zip(mistakes, [pool.submit(job) for job in jobs], strict=True):
         entry = known.setdefault(
             (mistake.task, mistake.name),
             KnownMistake(mistake.task, mistake.name, mistake.diagnosis or "", []),
         )
-        failure = must_be_graded(future.result()).visible.get(mistake.task)
+        failure = must_be_graded(future.result()).visible.get(f"{exercise.name}.{mistake.task}")
         if failure and failure.fingerprint:
             fingerprint = (failure.check, failure.fingerprint)
             if fingerprint not in entry.fingerprints:
@@ -52,10 +52,10 @@ def derive(exercise: Exercise, suite: Suite, pool: Pool) -> Generated:
     return Generated(1, stub, list(known.values()))
 
 
-def mistake_job(suite: Suite, exercise: Exercise, mistake: Mistake, visible_only: bool) -> Job:
+def mistake_job(suite: Suite, exercise: Exercise, mistake: Mistake, mode: Mode = "grade") -> Job:
     code = mistake.apply(exercise.reference(suite.solutions).read_text("utf-8-sig"))
     submission = submission_with(suite, exercise, code, mistake.name)
-    return Job(submission, exercise.name, mistake.task if visible_only else None, visible_only)
+    return Job(submission, exercise.name, mistake.task if mode == "visible" else None, mode)
 
 
 def must_be_graded(graded: Graded) -> Graded:

@@ -2,21 +2,23 @@
 
 from collections.abc import Iterator
 from concurrent.futures import Future
+from itertools import chain
 
+from baserate.answers.statements import needed_by
 from baserate.authoring.build import derive, is_stale, mistake_job, must_be_graded
 from baserate.authoring.mistakes import Mistake, read_alternatives, read_mistakes, submission_with
 from baserate.catalog import Exercise
 from baserate.generated import generated_file, read_generated
-from baserate.grading.job import Graded, Job
+from baserate.grading.job import Graded, Job, Mode
 from baserate.grading.pool import Pool
 from baserate.grading.suite import Suite
 from baserate.learner.notebook import read_lesson
 
 
 def problems_in(exercise: Exercise, suite: Suite, pool: Pool) -> Iterator[str]:
-    def start(label: str, code: str, visible_only: bool = False) -> Future[Graded]:
+    def start(label: str, code: str, mode: Mode = "grade") -> Future[Graded]:
         submission = submission_with(suite, exercise, code, label)
-        return pool.submit(Job(submission, exercise.name, visible_only=visible_only))
+        return pool.submit(Job(submission, exercise.name, mode=mode))
 
     read_lesson(exercise)
     model_answer = suite.solutions / exercise.folder.name / "written.md"
@@ -30,32 +32,52 @@ def problems_in(exercise: Exercise, suite: Suite, pool: Pool) -> Iterator[str]:
     if not stub_file.exists() or stub_file.read_text("utf-8") != fresh.stub:
         yield f"{stub_file} is not the generated stub: `baserate reset {exercise.name}` restores it"
 
-    right = {"the reference": exercise.reference(suite.solutions).read_text("utf-8-sig")}
-    right |= read_alternatives(exercise, suite.solutions)
-    runs = [start(label, code, only) for label, code in right.items() for only in (True, False)]
-    stub = start("the stub", fresh.stub)
+    reference = exercise.reference(suite.solutions).read_text("utf-8-sig")
+    right = {"the reference": reference} | read_alternatives(exercise, suite.solutions)
+    modes: list[Mode] = ["visible", "grade"]
+    runs = [start(label, code, mode) for label, code in right.items() for mode in modes]
+    stub, memoriser = start("the stub", fresh.stub), start("a memoriser", reference, "memorise")
     mistakes = read_mistakes(exercise, suite.solutions)
-    wrong = [pool.submit(mistake_job(suite, exercise, m, visible_only=False)) for m in mistakes]
+    wrong = [pool.submit(mistake_job(suite, exercise, m)) for m in mistakes]
 
     for run in runs:
         graded = must_be_graded(run.result())
-        for failure in (graded.visible | graded.hidden).values():
+        for failure in chain(graded.visible.values(), *graded.hidden.values()):
             yield f"{graded.result.student} fails {failure.check}:\n{failure.counterexample}"
     for task in must_be_graded(stub.result()).result.tasks:
         if task.status != "todo":
             yield f"the stub's {task.task} is {task.status}, not to do: check its markers"
+    for task in must_be_graded(memoriser.result()).result.tasks:
+        if task.points:
+            yield (
+                f"an answer that only repeats the visible examples earns {task.points:g} in "
+                f"{task.task}: give its core check inputs of its own"
+            )
     for mistake, run in zip(mistakes, wrong, strict=True):
-        for problem in _misjudged(mistake, must_be_graded(run.result())):
+        edited = _edited_tasks(exercise, reference, mistake.apply(reference))
+        for problem in _misjudged(mistake, edited, must_be_graded(run.result())):
             yield f"the mistake {mistake.name} in {mistake.task} {problem}"
 
 
-def _misjudged(mistake: Mistake, graded: Graded) -> Iterator[str]:
+def _edited_tasks(exercise: Exercise, reference: str, wrong: str) -> set[str]:
+    """The tasks whose own code differs. That takes in their helpers, but no earlier task."""
+    names = [task.name for task in exercise.tasks]
+    return {
+        name
+        for position, name in enumerate(names)
+        if len({needed_by(name, code, names[:position]) for code in (reference, wrong)}) > 1
+    }
+
+
+def _misjudged(mistake: Mistake, edited: set[str], graded: Graded) -> Iterator[str]:
     for task in graded.result.tasks:
         if task.task != mistake.task:
+            if task.task not in edited and task.status != "passed":
+                yield f"also costs points in {task.task}, which it does not edit"
             if task.mistake not in (None, mistake.name):
                 yield f"makes {task.task} get the false diagnosis {task.mistake}"
             continue
-        shown = graded.visible.get(task.task)
+        shown = graded.visible.get(f"{task.exercise}.{task.task}")
         if task.status == "passed":
             yield "passes the hidden suite"
         elif task.mistake == mistake.name:

@@ -1,35 +1,16 @@
 """What an author writes checks with."""
 
-import hashlib
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
 import numpy as np
-import pytest
 from numpy.typing import NDArray
 
 from baserate.answers.host import Trouble
-from baserate.checks.compare import is_sequence, same
+from baserate.checks.compare import is_sequence, same, same_but_rounded
 from baserate.checks.display import show
 from baserate.checks.trail import Comparison, DidNotRaise, Wrong, current
-
-# Only a check's first, smaller input is needed when the answer handles it this quickly.
-_PLAINLY_FAST_SECONDS = 0.08
-
-
-def check(
-    task: str, part: str = "visible", *, large: bool = False, seconds: float | None = None
-) -> pytest.MarkDecorator:
-    """Mark a test as a check of `task`. Its docstring names the behaviour that it checks.
-
-    `part` is "core", "edges", "figures" or "scale" in a hidden suite. Running out of time on a
-    `large` input costs the scale part, not this one. `seconds` replaces the CPU limit.
-    """
-    return pytest.mark.check(task=task, part=part, large=large, seconds=seconds)
 
 
 def expect(
@@ -39,11 +20,16 @@ def expect(
 
     `digits` compares with a figure printed to that many decimals.
     """
-    trail = current.get()
-    equal = same(got, expected, atol if digits is None else 0.5000001 * 10.0**-digits)
-    trail.comparisons.append(Comparison(trail.last_call, what, got, expected, equal))
+    trail, atol = current.get(), atol if digits is None else 0.5000001 * 10.0**-digits
+    equal = same(got, expected, atol) or (trail.may_round and same_but_rounded(got, expected))
+    trail.comparisons.append(Comparison(trail.last_call, what, got, expected, equal, atol))
     if not equal and not trail.thorough:
         raise Wrong("")
+
+
+def kept(part: str) -> bool:
+    """Whether the answer kept an earlier rule, so that this check need not charge for it again."""
+    return current.get().kept(part)
 
 
 def require(holds: object, complaint: str, *, mistake: str | None = None) -> None:
@@ -101,52 +87,3 @@ def as_indices(value: Any, what: str, rows: int) -> NDArray[np.int64]:
     if array.size and not 0 <= array.min() <= array.max() < rows:
         raise Wrong(f"expected {what} to lie in 0..{rows - 1}")
     return array.astype(np.int64, copy=False)
-
-
-def generated(build: Callable[["np.random.Generator"], Any]) -> Any:
-    """Make a fixture of `build(rng)`, drawn from the course secret once for the whole class."""
-
-    @pytest.fixture(scope="session", name=build.__name__)
-    def fixture(secret: str) -> Any:
-        cases = build(_generator(secret, build.__name__))
-        return list(cases) if isinstance(cases, Iterator) else cases
-
-    return fixture
-
-
-def growing(small: int, huge: int) -> Callable[[Callable[["np.random.Generator", int], Any]], Any]:
-    """Make a fixture of `build(rng, size)` to loop over in a scale check.
-
-    At `small`, quadratic code must need over 0.2 s; at `huge`, well over the time limit. So an
-    answer that is quick on the first has passed, and only the others are given the second.
-    """
-
-    def decorate(build: Callable[["np.random.Generator", int], Any]) -> Any:
-        @pytest.fixture(scope="session", name=build.__name__)
-        def fixture(secret: str) -> _Growing:
-            def case(size: int) -> Any:
-                return build(_generator(secret, f"{build.__name__} {size}"), size)
-
-            return _Growing(cache(case), small, huge)
-
-        return fixture
-
-    return decorate
-
-
-@dataclass
-class _Growing:
-    case: Callable[[int], Any]
-    small: int
-    huge: int
-
-    def __iter__(self) -> Iterator[Any]:
-        first, _ = self.case(self.small), current.get().host  # Neither of these is to be timed.
-        started = time.perf_counter()
-        yield first
-        if time.perf_counter() - started > _PLAINLY_FAST_SECONDS:
-            yield self.case(self.huge)
-
-
-def _generator(secret: str, purpose: str) -> "np.random.Generator":
-    return np.random.default_rng(list(hashlib.sha256(f"{secret} {purpose}".encode()).digest()))

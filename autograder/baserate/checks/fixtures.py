@@ -8,8 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 from baserate.answers.host import MODULE
+from baserate.checks.rules import Check
 from baserate.checks.trail import Proxy
-from baserate.checks.verdict import Check
 
 CHECK = pytest.StashKey[Check]()
 SECRET = pytest.StashKey[str]()

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from baserate.answers.values import Members
 from baserate.checks.compare import is_sequence, numbers_in, same
 from baserate.checks.trail import Comparison
 
@@ -71,7 +72,7 @@ def _patterns(comparisons: Sequence[Comparison]) -> Iterator[tuple[str, dict[str
                 yield "swapped_outputs", {}
     if several and all(same(c.got, _backwards(c.expected)) for c in comparisons):
         yield "reversed", {}
-    if np.isnan(_flat([first.got])).any():
+    if np.isnan(_flat([first.got])).sum() > np.isnan(_flat([first.expected])).sum():
         yield "nan", {}
     if all(_flat([c.got]).shape == _flat([c.expected]).shape for c in comparisons):
         yield from _numeric_patterns(
@@ -131,6 +132,8 @@ def _kind(value: Any) -> str:
         return "a dict"
     if isinstance(value, str):
         return "text"
+    if isinstance(value, Members | set | frozenset):
+        return "a set"
     if is_sequence(value):
         return "a sequence"
     return "a single number" if numbers_in(value) is not None else "another kind of object"

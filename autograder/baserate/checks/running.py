@@ -2,26 +2,20 @@
 
 import inspect
 import os
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import get_args
 
 import pytest
 
 from baserate.answers.host import Host, Trouble
-from baserate.answers.loading import Program
-from baserate.catalog import Exercise
+from baserate.catalog import Exercise, Task
 from baserate.checks import fixtures
 from baserate.checks.fixtures import CHECK, SECRET
+from baserate.checks.rules import UNROUNDED, VISIBLE, read_mark
+from baserate.checks.scoring import Score
 from baserate.checks.trail import Trail, current
-from baserate.checks.verdict import Check, Part, Verdict, reach_verdict
+from baserate.checks.verdict import Verdict, reach_verdict
 from baserate.errors import GraderFault
-
-CHECK_SECONDS = 5.0
-LARGE_CHECK_SECONDS = 10.0
-PARTS: tuple[Part, ...] = get_args(Part)
 
 _UNUSED_PLUGINS = (
     "cacheprovider", "doctest", "faulthandler", "junitxml", "logging", "pastebin", "stepwise",
@@ -39,14 +33,16 @@ class CheckRunner:
         self.exercises = list(exercises)
         self.items: dict[tuple[str, str], list[pytest.Function]] = {}
         self._secret = secret
+        self._only_these = _OnlyThese()
         self.broken = ""
 
-    def host_for(self, check: Check) -> Host:
-        """A host with the answer loaded and the check's time limit running."""
+    def call_check(self, item: pytest.Function, arguments: dict[str, object]) -> None:
+        """Called in place of each check, with its fixtures."""
         raise NotImplementedError
 
-    def conclude(self, check: Check, verdict: Verdict, error: Exception | None) -> None:
-        """Called as each check ends."""
+    def new_score(self, exercise: Exercise, task: Task) -> Score:
+        items = self.items.get((exercise.name, task.name), [])
+        return Score(exercise, task, [item.stash[CHECK] for item in items])
 
     def run_alone(self, files: Sequence[Path], capture: bool) -> None:
         """Run `files` under a silent pytest that no configuration or other plug-in reaches."""
@@ -56,9 +52,17 @@ class CheckRunner:
         options = [f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS]
         options += ["-c", os.devnull, f"--rootdir={files[0].parent.parent}", "--noconftest"]
         options += ["--import-mode=importlib", f"--capture={'sys' if capture else 'no'}"]
-        pytest.main([*options, *map(str, files)], plugins=[self, _OnlyThese(files)])
+        self._only_these.add(files)
+        pytest.main([*options, *map(str, files)], plugins=[self, self._only_these])
         if self.broken or not self.items:
             raise GraderFault(f"The checks cannot be loaded: {self.broken}")
+
+    def collect_also(self, session: pytest.Session, files: Sequence[Path]) -> None:
+        self._only_these.add(files)
+        session.perform_collect(list(map(str, files)))
+        if self.broken:
+            reason, self.broken = self.broken, ""
+            raise GraderFault(f"The checks cannot be loaded: {reason}")
 
     def pytest_configure(self, config: pytest.Config) -> None:
         config.addinivalue_line("markers", "check: a check of one task of an exercise")
@@ -76,12 +80,12 @@ class CheckRunner:
             exercise = by_folder.get(item.path.parent.name)
             if exercise and isinstance(item, pytest.Function) and item.get_closest_marker("check"):
                 try:
-                    item.stash[CHECK] = _read_mark(item, exercise)
+                    item.stash[CHECK] = read_mark(item, exercise)
                 except pytest.UsageError as error:
                     self.broken = str(error)
                     raise
                 checks.append(item)
-        checks.sort(key=lambda item: _position(item.stash[CHECK]))
+        checks.sort(key=lambda item: item.stash[CHECK].position)
         items[:] = [*checks, *(item for item in items if CHECK not in item.stash)]
         for item in checks:
             check = item.stash[CHECK]
@@ -95,29 +99,38 @@ class CheckRunner:
         self.call_check(pyfuncitem, arguments)
         return True
 
-    def call_check(self, item: pytest.Function, arguments: dict[str, object]) -> None:
-        check, error = item.stash[CHECK], None
-        trail = Trail(partial(self.host_for, check), thorough=check.part == "visible")
-        current.set(trail)
-        try:
-            item.obj(**arguments)
-        except Exception as raised:
-            # Until the answer has been called, only the check itself can be at fault.
-            unprovoked = trail.last_call is None and not isinstance(raised, Trouble)
-            if unprovoked or isinstance(raised, _NOT_THE_ANSWERS):
-                raise
-            error = raised
-        if error is None and trail.last_call is None:
-            raise GraderFault(f"{item.nodeid} never calls the answer, so it cannot fail.")
-        verdict = item.stash[VERDICT] = reach_verdict(check, trail, error)
-        self.conclude(check, verdict, error)
+
+def run_check(
+    item: pytest.Function, arguments: dict[str, object], find_host: Callable[[], Host], score: Score
+) -> tuple[Verdict, Exception | None]:
+    """`find_host` gives a host with the answer loaded and the check's time limit running."""
+    check, error = item.stash[CHECK], None
+    is_visible = check.part == VISIBLE
+    may_round = score.has(UNROUNDED) and score.is_unproven(UNROUNDED)
+    may_round &= check.part not in (VISIBLE, UNROUNDED)
+    trail = Trail(find_host, is_visible, score.kept, may_round)
+    current.set(trail)
+    try:
+        item.obj(**arguments)
+    except Exception as raised:
+        # Until the answer has been called, only the check itself can be at fault.
+        unprovoked = trail.last_call is None and not isinstance(raised, Trouble)
+        if unprovoked or isinstance(raised, _NOT_THE_ANSWERS):
+            raise
+        error = raised
+    if error is None and trail.last_call is None:
+        raise GraderFault(f"{item.nodeid} never calls the answer, so it cannot fail.")
+    return reach_verdict(check, trail, error), error
 
 
 class _OnlyThese:
     """pytest looks at every neighbour of each folder on the way to a file, readable or not."""
 
-    def __init__(self, files: Sequence[Path]) -> None:
-        self._wanted = {path for file in files for path in (file, *file.parents)}
+    def __init__(self) -> None:
+        self._wanted: set[Path] = set()
+
+    def add(self, files: Sequence[Path]) -> None:
+        self._wanted |= {path for file in files for path in (file, *file.parents)}
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_ignore_collect(self, collection_path: Path) -> bool:
@@ -129,37 +142,3 @@ def rerun(item: pytest.Item) -> None:
     if VERDICT in item.stash:
         del item.stash[VERDICT]
     item.ihook.pytest_runtest_protocol(item=item, nextitem=item.session)
-
-
-def load_answer(host: Host, program: Program) -> Program:
-    """Load `program`, or just its definitions if its top level hangs or crashes. Returns which."""
-    try:
-        host.load(program)
-    except Trouble as trouble:
-        if trouble.kind == "unloadable" or program.definitions_only:
-            raise
-        return load_answer(host, replace(program, definitions_only=True))
-    return program
-
-
-def _read_mark(item: pytest.Function, exercise: Exercise) -> Check:
-    mark = next(item.iter_markers("check")).kwargs
-    task, part = mark["task"], mark["part"]
-    parts = PARTS[1:] if item.path.name == "test_hidden.py" else PARTS[:1]
-    behaviour = " ".join((inspect.getdoc(item.function) or "").split("\n\n")[0].split())
-    for broken, complaint in [
-        (all(task != known.name for known in exercise.tasks), f"exercise.toml has no {task!r}"),
-        (part not in parts, f"its part must be one of {', '.join(parts)}"),
-        (not behaviour, "it needs a docstring that names the behaviour it checks"),
-        ("answer" not in item.fixturenames, "it must take the `answer` fixture"),
-    ]:
-        if broken:
-            raise pytest.UsageError(f"{item.path}, {item.name}: {complaint}.")
-    large = mark["large"] or part == "scale"
-    seconds = mark["seconds"] or (LARGE_CHECK_SECONDS if large else CHECK_SECONDS)
-    return Check(exercise, task, part, item.name, behaviour, large, seconds)
-
-
-def _position(check: Check) -> tuple[str, int, int]:
-    tasks = [task.name for task in check.exercise.tasks]
-    return check.exercise.folder.name, tasks.index(check.task), PARTS.index(check.part)

@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
+from baserate.answers.arguments import can_change
 from baserate.answers.host import Host, Request
 from baserate.answers.values import Handle
-from baserate.checks.display import show_call
+from baserate.checks.display import show
 
 
 @dataclass
@@ -23,9 +24,10 @@ class Call:
     kwargs: dict[str, Any]
     result: Any = None
 
-    def __str__(self) -> str:
-        text = self.name if self.args is None else show_call(self.name, self.args, self.kwargs)
-        return f"{self.after}.{text}" if self.after else text
+    def text(self, show: Callable[[Any], str] = show) -> str:
+        named = [f"{key}={show(value)}" for key, value in self.kwargs.items()]
+        arguments = "" if self.args is None else f"({', '.join([*map(show, self.args), *named])})"
+        return f"{self.after.text(show) + '.' if self.after else ''}{self.name}{arguments}"
 
 
 @dataclass
@@ -35,6 +37,7 @@ class Comparison:
     got: Any
     expected: Any
     equal: bool
+    atol: float | None = None
 
 
 class Wrong(AssertionError):
@@ -54,17 +57,33 @@ class Trail:
     find_host: Callable[[], Host]
     # A visible check goes on after a mismatch, because all its results make the diagnosis.
     thorough: bool
+    kept: Callable[[str], bool]
+    # Rounding is charged by a rule of its own.
+    may_round: bool
     last_call: Call | None = None
+    # Whether any argument could be changed, and the first call that changed one, with its name.
+    could_change: bool = False
+    change: tuple[Call, str] | None = None
     comparisons: list[Comparison] = field(default_factory=list)
 
     @cached_property
     def host(self) -> Host:
         return self.find_host()
 
+    def reload(self) -> None:
+        """Forget whatever the answer has stored in its module."""
+        self.host.load(self.host.program)
+
+    def pin(self, on: "Proxy", method: str, result: Any) -> None:
+        """Make one method of an object give `result`, to judge another that builds on it."""
+        self.host.ask(Request(on._handle, method, pickle.dumps(((result,), {})), pins=True))
+
     def ask(self, on: "Proxy", name: str, args: Any = None, kwargs: Any = None) -> Any:
         arguments = None
         if args is not None:
-            args = tuple(np.array(arg) if isinstance(arg, list) else arg for arg in args)
+            args = tuple(map(_as_given, args))
+            kwargs = {key: _as_given(value) for key, value in kwargs.items()}
+            self.could_change |= can_change((*args, *kwargs.values()))
             # Protocol 5 would hand the answer a read-only array wherever the check holds one.
             arguments = pickle.dumps((args, kwargs), protocol=4)
         host = self.host
@@ -77,8 +96,15 @@ class Trail:
         if name == "fit" and on._origin:
             on._origin = call
         if reply.changed_argument:
-            raise Wrong(f"changed its argument {reply.changed_argument}", "changed_arguments")
+            self.change = self.change or (call, reply.changed_argument)
+            # In a hidden check that is charged by a rule of its own, and the check goes on.
+            if self.thorough:
+                raise Wrong(f"changed its argument {reply.changed_argument}", "changed_arguments")
         return call.result
+
+
+def _as_given(argument: Any) -> Any:
+    return np.array(argument) if isinstance(argument, list) else argument
 
 
 current: ContextVar[Trail] = ContextVar("trail")

@@ -1,21 +1,21 @@
 """From the trail of one check to its verdict, and the mistake behind it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
+from baserate.answers.calls import Form
 from baserate.answers.host import Kind, Trouble
-from baserate.answers.values import Table
-from baserate.catalog import Exercise
-from baserate.checks.compare import same
-from baserate.checks.display import show
+from baserate.answers.values import Members, Table
+from baserate.checks.compare import first_difference, same
+from baserate.checks.display import show, show_exactly
 from baserate.checks.patterns import GENERAL, general_diagnosis
+from baserate.checks.rules import Check
 from baserate.checks.trail import Comparison, DidNotRaise, Trail
 from baserate.generated import read_generated
 from baserate.results import Status
-
-Part = Literal["visible", "core", "edges", "scale", "figures"]
 
 WRONG_RESULT = "gave a wrong result"
 # The words hold nothing from the answer, so they are safe to show for a hidden input.
@@ -31,17 +31,6 @@ _TROUBLES: dict[Kind, tuple[Status, str]] = {
 }
 
 
-@dataclass(frozen=True)
-class Check:
-    exercise: Exercise
-    task: str
-    part: Part
-    name: str
-    behaviour: str
-    large: bool
-    seconds: float
-
-
 @dataclass
 class Verdict:
     status: Status
@@ -53,13 +42,43 @@ class Verdict:
     diagnosis: str | None = None
     out_of_resources: bool = False
     fingerprint: list[Any] = field(default_factory=list)
+    # The other tasks that the answer called.
+    called: dict[str, Form] = field(default_factory=dict)
+    # Whether it was given anything that it could change, and in a hidden check, that it did.
+    could_change: bool = False
+    change: "Verdict | None" = None
+
+    @property
+    def merit(self) -> tuple[bool, bool]:
+        return self.status == "passed", self.change is None
+
+    @property
+    def is_flawless(self) -> bool:
+        return all(self.merit)
 
 
 def reach_verdict(check: Check, trail: Trail, error: Exception | None) -> Verdict:
+    # Only instructors see a hidden input, and they need every digit of it.
+    shown: Callable[[Any], str] = show if trail.thorough else show_exactly
+    verdict = _on_the_results(check, trail, error, shown)
+    verdict.called = dict(trail.host.called) if trail.last_call else {}
+    verdict.could_change = trail.could_change
+    if trail.change and not trail.thorough:
+        call, name = trail.change
+        example, mistake = f"{call.text(shown)}\nchanged its argument {name}", "changed_arguments"
+        verdict.change = Verdict(
+            "failed", "changed an argument", example, mistake, GENERAL[mistake]
+        )
+    return verdict
+
+
+def _on_the_results(
+    check: Check, trail: Trail, error: Exception | None, shown: Callable[[Any], str]
+) -> Verdict:
     mismatch = next((c for c in trail.comparisons if not c.equal), None)
     stopped = isinstance(error, Trouble) and error.kind not in ("raised", "todo")
     if mismatch and not stopped:
-        verdict = Verdict("failed", WRONG_RESULT, _mismatch(mismatch))
+        verdict = Verdict("failed", WRONG_RESULT, _mismatch(mismatch, shown))
         if trail.thorough:
             verdict.fingerprint = _storable([c.got for c in trail.comparisons])
             _recognise(verdict, check, trail.comparisons)
@@ -71,7 +90,8 @@ def reach_verdict(check: Check, trail: Trail, error: Exception | None) -> Verdic
     if isinstance(error, Trouble):
         status, summary = _TROUBLES[error.kind]
         happened = f"raised {error.detail}" if error.kind == "raised" else error.detail or summary
-        lines = [happened] if error.kind in ("unloadable", "todo") else [str(call or ""), happened]
+        about_a_call = call and error.kind not in ("unloadable", "todo")
+        lines = [call.text(shown), happened] if call and about_a_call else [happened]
         verdict = Verdict(status, summary, "\n".join(filter(None, lines)))
         if error.detail.startswith("ValueError: The truth value of an"):
             mistake = mistake or "array_as_condition"
@@ -82,7 +102,7 @@ def reach_verdict(check: Check, trail: Trail, error: Exception | None) -> Verdic
         complaint = str(error) if isinstance(error, AssertionError) else ""
         complaint = complaint or f"expected: {check.behaviour}"
         verdict = Verdict("failed", WRONG_RESULT)
-        verdict.counterexample = f"{call}\nreturned {show(call.result)}\n{complaint}"
+        verdict.counterexample = f"{call.text(shown)}\nreturned {shown(call.result)}\n{complaint}"
         explained = isinstance(error, DidNotRaise) or mistake == "changed_arguments"
         if call.result is None and call.args is not None and not explained:
             mistake = "fit_returns_none" if call.name == "fit" else "returns_none"
@@ -93,11 +113,20 @@ def reach_verdict(check: Check, trail: Trail, error: Exception | None) -> Verdic
     return verdict
 
 
-def _mismatch(comparison: Comparison) -> str:
-    got = f"{comparison.what} is" if comparison.what else "returned"
-    got, expected = f"{got} {show(comparison.got)}", f"expected {show(comparison.expected)}"
-    separator = ", " if len(got) + len(expected) < 76 else "\n"
-    return f"{comparison.call}\n{got}{separator}{expected}"
+def _mismatch(comparison: Comparison, shown: Callable[[Any], str]) -> str:
+    verb = f"{comparison.what} is" if comparison.what else "returned"
+    got, expected = shown(comparison.got), shown(comparison.expected)
+    separator = ", " if len(verb) + len(got) + len(expected) < 66 else "\n"
+    lines = [comparison.call.text(shown)] if comparison.call else []
+    lines.append(f"{verb} {got}{separator}expected {expected}")
+    if shown is show_exactly or got == expected:
+        place, found, wanted = first_difference(
+            comparison.got, comparison.expected, comparison.atol
+        )
+        if place or got == expected:
+            where = f"first differs at {place}" if place else "in full"
+            lines.append(f"{where}: {show_exactly(found)}, expected {show_exactly(wanted)}")
+    return "\n".join(lines)
 
 
 def _message(check: Check, mistake: str) -> str | None:
@@ -122,6 +151,8 @@ def _storable(value: Any) -> Any:
     """`value` as JSON can hold it, the same for a list as for an array."""
     if isinstance(value, np.ndarray | np.generic | Table):
         value = np.asarray(value).tolist()
+    if isinstance(value, Members):
+        return sorted(map(_storable, value), key=str)
     if isinstance(value, dict):
         pairs = ([_storable(key), _storable(item)] for key, item in value.items())
         return sorted(pairs, key=lambda pair: str(pair[0]))

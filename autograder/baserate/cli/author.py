@@ -46,7 +46,8 @@ def verify(names: list[str], solutions: Path | None, course: Path | None) -> int
                 problems = list(problems_in(exercise, suite, pool))
                 right = 1 + len(read_alternatives(exercise, suite.solutions))
                 mistakes = len(read_mistakes(exercise, suite.solutions))
-                summary = f"{right} right at 100%, the stub at 0, {mistakes} wrong and diagnosed"
+                summary = f"{right} right at 100%, the stub and a memoriser at 0, "
+                summary += f"{mistakes} wrong, diagnosed and charged once"
             except UserError as error:
                 problems, summary = [str(error)], ""
             failed |= _report(exercise.folder.name, problems, summary)

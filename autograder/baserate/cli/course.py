@@ -6,6 +6,7 @@ from pathlib import Path
 from tqdm import tqdm
 
 from baserate.course import outputs
+from baserate.course.disputes import explanation
 from baserate.course.folders import Course
 from baserate.course.grader import grade_assignment
 from baserate.course.handout import handout_entries
@@ -73,6 +74,11 @@ def grade(
 
 def status(assignment: str, course: Path) -> None:
     _print_status(_open(course, assignment), assignment)
+
+
+def explain(assignment: str, student: str, task: str | None, course: Path) -> None:
+    for line in explanation(_open(course, assignment), assignment, student, task):
+        print(printable(line))
 
 
 def export(

@@ -24,7 +24,7 @@ def status() -> None:
     from baserate.learner.progress import check_progress
 
     workspace = find_workspace(Path.cwd())
-    scoreboard = check_progress(workspace, workspace.exercises)
+    scoreboard = check_progress(workspace, workspace.exercises).scoreboard()
     print(scoreboard.text(sys.stdout.isatty(), failure=False))
 
 
@@ -40,7 +40,7 @@ def hint(exercise: str | None, task: str | None) -> None:
     prepare_for_checks()
     from baserate.learner.progress import check_progress
 
-    stuck = check_progress(workspace, exercises).first_unsolved()
+    stuck = check_progress(workspace, exercises).scoreboard().first_unsolved()
     print(next_hint(workspace, stuck.exercise, stuck.task) if stuck else "Every task passes.")
 
 

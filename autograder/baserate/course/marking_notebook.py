@@ -17,7 +17,8 @@ from baserate.results import STATUS_WORDS
 
 def marking_notebook(released: dict[str, Any], record: Record, points: dict[str, float]) -> str:
     results = {task_cell(task.exercise, task.task): task for task in record.result.tasks}
-    cells = [_as_text("\n".join(record.result.notes), "notes")] if record.result.notes else []
+    notes = "\n".join([*record.result.notes, *record.result.warnings])
+    cells = [_as_text(notes, "notes")] if notes else []
     for position, cell in enumerate(released["cells"]):
         if (name := grade_id(cell)) is None:
             continue

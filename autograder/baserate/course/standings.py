@@ -68,7 +68,7 @@ class _Reader:
             return standing
         if any(task.max_points != self._points.get(_cell(task)) for task in record.result.tasks):
             return standing  # The points have changed since it was graded.
-        standing.notes = [*record.result.notes]
+        standing.notes, standing.warnings = [*record.result.notes], record.result.warnings
         if record.result.state != "graded":
             standing.state = record.result.state
         elif self._grades[person.id]:

@@ -5,7 +5,8 @@ import re
 import warnings
 from importlib.util import decode_source
 
-Definition = ast.FunctionDef | ast.ClassDef
+from baserate.answers.loading import UNREADABLE
+from baserate.answers.statements import Definition
 
 
 class Excerpts:
@@ -14,12 +15,12 @@ class Excerpts:
             with warnings.catch_warnings(action="ignore"):
                 body = ast.parse(code).body
             self._text = decode_source(code)
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
+        except UNREADABLE:
             body, self._text = [], code.decode("utf-8-sig", "replace")
         lines = self._text.split("\n")
         self._code = {n.name: _less_docstrings(n, lines) for n in body if isinstance(n, Definition)}
 
-    def names_used_by(self, name: str, stop_at: frozenset[str] = frozenset()) -> set[str]:
+    def _names_used_by(self, name: str, stop_at: frozenset[str]) -> set[str]:
         """Every name that a definition uses, directly or through the module's other ones."""
         used: set[str] = set()
         waiting = [name]
@@ -34,7 +35,7 @@ class Excerpts:
         """A task's definition and its helpers; or the whole text, if that cannot be told."""
         if name not in self._code:
             return self._text
-        helpers = self.names_used_by(name, stop_at=tasks)
+        helpers = self._names_used_by(name, stop_at=tasks)
         others = (code for helper, code in self._code.items() if helper in helpers)
         return "\n\n\n".join([self._code[name], *others])
 

@@ -1,18 +1,22 @@
 """What goes to a judge, and what comes back."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from baserate.grading.submission import Submission
 from baserate.grading.suite import Suite
 from baserate.results import SubmissionResult
 
+# Authors may run only the visible checks, or grade an answer that knows only their results.
+Mode = Literal["grade", "visible", "memorise"]
+
 
 @dataclass
 class Failure:
-    """A failed check in full. It may quote a hidden input, so it is for authors only."""
+    """A failed check in full. It may quote a hidden input or a reference: never for a student."""
 
     check: str
+    rule: str
     counterexample: str
     mistake: str | None
     fingerprint: list[Any]
@@ -21,21 +25,20 @@ class Failure:
 @dataclass
 class Graded:
     result: SubmissionResult
-    # By task, the first check of each kind that failed.
+    # By task's id: the first visible check that failed, and the hidden one of each broken rule.
     visible: dict[str, Failure] = field(default_factory=dict)
-    hidden: dict[str, Failure] = field(default_factory=dict)
-    # More about a fault of the grader, also for authors only.
+    hidden: dict[str, list[Failure]] = field(default_factory=dict)
+    # More about a fault of the grader, also never for a student.
     fault_detail: str = ""
 
 
 @dataclass
 class Job:
     submission: Submission
-    # For authors: just one exercise, or one of its tasks.
+    # Just one exercise, or one of its tasks.
     exercise: str | None = None
     task: str | None = None
-    # For authors: run the visible checks and not the hidden ones.
-    visible_only: bool = False
+    mode: Mode = "grade"
 
     def could_not_grade(self, suite: Suite, reason: str) -> Graded:
         student, notes = self.submission.student, [reason, *self.submission.notes]

@@ -17,6 +17,7 @@ import psutil
 from baserate.errors import GraderFault
 from baserate.grading.job import Graded, Job
 from baserate.grading.judge import Judge
+from baserate.grading.marking import Marking
 from baserate.grading.suite import Suite
 
 
@@ -41,7 +42,7 @@ class ServingJudge(Judge):
 
     def _grade_or_say_why_not(self, job: Job) -> Graded:
         try:
-            return self.grade(job)
+            return Marking(self, job).finish()
         except (GraderFault, OSError) as fault:
             self.workshop.close()
             graded = job.could_not_grade(self.suite, str(fault))
@@ -72,10 +73,8 @@ def main() -> None:
 
     signal.signal(signal.SIGTERM, stop)
     threading.Thread(target=_stop_when_orphaned, daemon=True).start()
-    visible = [exercise.visible_checks for exercise in suite.exercises]
-    hidden = [exercise.hidden_checks(suite.solutions) for exercise in suite.exercises]
     try:
-        judge.run_alone([*hidden, *visible], capture=False)
+        judge.run_alone(suite.check_files(suite.exercises), capture=False)
     except GraderFault as fault:
         reason = str(fault)
         judge.serve(lambda job: job.could_not_grade(suite, reason))

@@ -34,14 +34,14 @@ class Submission:
     # Why a person must step in before this can have a grade.
     obstacle: str | None = None
 
-    def program(self, exercise: Exercise) -> Program:
+    def program(self, exercise: Exercise, known: Sequence[Exercise]) -> Program:
         beside = dirname(self.answers[exercise.name])
         nearest_last = sorted(
             self.files, key=lambda path: (dirname(path) == beside, -path.count("/"))
         )
         paths = {_stem(path): path for path in nearest_last} | self.answers
         sources = {name: Source(path, self.files[path]) for name, path in paths.items()}
-        return program_for(exercise.name, sources, exercise.manifest.allowed_imports)
+        return program_for(exercise, sources, known)
 
     def digest(self) -> str:
         state = (sorted(self.files.items()), sorted(self.answers.items()), self.notes)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from baserate.catalog import KIT, Exercise, engine_files
+from baserate.catalog import KIT, Exercise, engine_files, exercises_for
 from baserate.errors import UserError
 from baserate.results import total
 from baserate.sandbox.launcher import why_not_confinable
@@ -28,9 +28,30 @@ class Suite:
 
     def __post_init__(self) -> None:
         for exercise in self.exercises:
-            for path in exercise.hidden_checks(self.solutions), exercise.reference(self.solutions):
+            for path in self._secret_files(exercise):
                 if not path.is_file():
                     raise UserError(f"{path} is missing, so {exercise.name} cannot be graded.")
+
+    @cached_property
+    def known(self) -> list[Exercise]:
+        """Its exercises, and the earlier ones that an answer to them may call."""
+        own = {exercise.folder.name: exercise for exercise in self.exercises}
+        earlier = {
+            exercise.folder.name: exercise
+            for exercise in exercises_for(self.solutions)
+            if exercise.folder.name < max(own) and self._can_grade(exercise)
+        }
+        return [exercise for _, exercise in sorted((earlier | own).items())]
+
+    def check_files(self, exercises: list[Exercise]) -> list[Path]:
+        hidden = [exercise.hidden_checks(self.solutions) for exercise in exercises]
+        return [*hidden, *(exercise.visible_checks for exercise in exercises)]
+
+    def _can_grade(self, exercise: Exercise) -> bool:
+        return all(map(Path.is_file, self._secret_files(exercise)))
+
+    def _secret_files(self, exercise: Exercise) -> list[Path]:
+        return [exercise.hidden_checks(self.solutions), exercise.reference(self.solutions)]
 
     @property
     def max_points(self) -> float:
@@ -45,7 +66,7 @@ class Suite:
             repr((self.secret, self.confined, manifests, libraries, sys.version)).encode()
         )
         files = [*engine_files(), *(KIT / "data").iterdir()]
-        for exercise in self.exercises:
+        for exercise in self.known:
             files += exercise.folder.iterdir()
             files += (self.solutions / exercise.folder.name).rglob("*")
         for path in sorted(files):

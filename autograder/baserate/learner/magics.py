@@ -1,16 +1,15 @@
 """`%load_ext baserate`: the two magics that lesson notebooks are written with."""
 
 import html
+import io
 import os
-import subprocess
-import sys
-import tempfile
 import textwrap
+import warnings
+from contextlib import nullcontext, redirect_stderr, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-import msgspec
 from IPython.core.error import UsageError
 from IPython.core.magic import Magics, cell_magic, line_magic, magics_class
 from IPython.display import display
@@ -18,10 +17,11 @@ from IPython.display import display
 from baserate.answers.loading import Loader, Program
 from baserate.catalog import Exercise, select
 from baserate.errors import UserError
+from baserate.learner.reports import Report, report_from_new_process
 from baserate.learner.workspace import find_workspace
 from baserate.results import STATUS_WORDS, TaskResult
 
-_COLOURS = {"passed": "#2e8540", "todo": "#8a8a8a"}
+_COLOURS = {"passed": "#2e8540", "todo": "#8a8a8a", "waiting": "#8a8a8a"}
 
 
 class NotSolved(Exception):
@@ -37,7 +37,7 @@ class LessonMagics(Magics):
         super().__init__(shell)
         self._shell = shell
         self._start = Path.cwd()
-        self._results: dict[str, tuple[Program, dict[str, TaskResult]]] = {}
+        self._reports: dict[str, tuple[Program, Report]] = {}
 
     @line_magic
     def check(self, line: str) -> None:
@@ -46,8 +46,11 @@ class LessonMagics(Magics):
         text = f"{result.task}: {STATUS_WORDS[result.status]}"
         if result.status == "todo":
             text += f"\nWrite it in {exercise.module_file}, save, and run this cell again."
+        elif result.status == "waiting":
+            text += f"\n{result.message}"
         elif result.status != "passed":
             text += f"\n{result.message}\nMore help, in a terminal: baserate hint {exercise.name}"
+        text = "\n\n".join([text, *self._reports[exercise.name][1].warnings])
         text = "\n".join(textwrap.fill(line, 88) for line in text.splitlines())
         # nbgrader's own execute step gives full marks to any cell that does not raise.
         step = os.environ.get("NBGRADER_EXECUTION")
@@ -65,10 +68,15 @@ class LessonMagics(Magics):
             text = f"This cell is waiting for {', '.join(waiting)} in {exercise.module_file}."
             _show(f"{text}\nRun it again once the checks pass.", _COLOURS["todo"])
             return
-        program = replace(self._results[exercise.name][0], definitions_only=True)
-        module = Loader(program).load(exercise.name)
-        self._shell.push({result.task: getattr(module, result.task) for result in results})
-        self._shell.run_cell(cell)
+        program, report = self._reports[exercise.name]
+        loader = Loader(replace(program, definitions_only=report.definitions_only))
+        with _one_process(program):
+            # What the module's own demo lines print is not this cell's output.
+            quiet = io.StringIO()
+            with redirect_stdout(quiet), redirect_stderr(quiet), warnings.catch_warnings():
+                module = loader.load()
+            self._shell.push({result.task: getattr(module, result.task) for result in results})
+            self._shell.run_cell(cell)
 
     def _verdicts(self, line: str) -> tuple[Exercise, list[TaskResult]]:
         name, *tasks = line.split() or [""]
@@ -80,20 +88,21 @@ class LessonMagics(Magics):
         if not tasks or not set(tasks) <= {task.name for task in exercise.tasks}:
             raise UsageError(f"After {name}, name its tasks as exercise.toml does.")
         program = workspace.program(exercise)
-        if name not in self._results or self._results[name][0] != program:
-            self._results[name] = (program, self._run_checks(exercise))
-        return exercise, [self._results[name][1][task] for task in tasks]
+        if exercise.name not in self._reports or self._reports[exercise.name][0] != program:
+            try:
+                self._reports[exercise.name] = program, report_from_new_process(workspace, exercise)
+            except UserError as error:
+                raise UsageError(str(error)) from None
+        return exercise, [self._reports[exercise.name][1].tasks[task] for task in tasks]
 
-    def _run_checks(self, exercise: Exercise) -> dict[str, TaskResult]:
-        with tempfile.TemporaryDirectory() as folder:
-            output = Path(folder, "results.json")
-            command = [sys.executable, "-P", "-m", "baserate.learner.progress"]
-            command += [exercise.name, str(output)]
-            subprocess.run(command, cwd=self._start, input=b"", capture_output=True, check=False)
-            if not output.exists():
-                raise UsageError("The checks ended early. Run `pytest` in a terminal to see why.")
-            results = msgspec.json.decode(output.read_bytes(), type=list[TaskResult])
-        return {result.task: result for result in results}
+
+def _one_process(program: Program) -> Any:
+    """As in the checks, `n_jobs` starts no process: it could not load the answer."""
+    if "sklearn" not in program.allowed_imports:
+        return nullcontext()
+    from joblib import parallel_config
+
+    return parallel_config(backend="sequential")
 
 
 def _show(text: str, colour: str) -> None:

@@ -1,54 +1,81 @@
 """Running the checks in the learner's own process."""
 
-from collections.abc import Generator
+import os
+from collections.abc import Generator, Mapping
+from functools import partial
+from pathlib import Path
 
 import pytest
 
-from baserate.answers.host import Host, Trouble
+from baserate.answers.answer import Answer
+from baserate.answers.calls import StandIn
+from baserate.answers.host import Host, Start, Trouble
+from baserate.answers.restrictions import ANSWER_SETTINGS
+from baserate.catalog import Exercise, Task
 from baserate.checks.fixtures import CHECK
-from baserate.checks.running import CHECK_SECONDS, CheckRunner, load_answer
+from baserate.checks.follow_through import FollowThrough
+from baserate.checks.rules import CHECK_SECONDS, VISIBLE, Check
+from baserate.checks.running import VERDICT, CheckRunner, run_check
 from baserate.checks.scoring import Score
-from baserate.checks.verdict import Check, Verdict
+from baserate.checks.verdict import Verdict
+from baserate.learner.reports import Report, report_from_new_process
 from baserate.learner.scoreboard import Scoreboard, explain
 from baserate.learner.stopwatch import Stopwatch, TimedHost
 from baserate.learner.workspace import Workspace
+from baserate.results import TaskResult, task_names
 
 
 class Practice(CheckRunner):
-    def __init__(self, workspace: Workspace, secret: str = "practice") -> None:
+    """With `solutions`, it follows mistakes through as the grader does. Without, a task waits."""
+
+    def __init__(
+        self, workspace: Workspace, secret: str = "practice", solutions: Path | None = None
+    ) -> None:
         super().__init__(workspace.exercises, secret)
-        self.workspace = workspace
+        os.environ.update(ANSWER_SETTINGS)
+        self.workspace, self._solutions = workspace, solutions
         self.scores: dict[tuple[str, str], Score] = {}
+        self.answers: dict[str, Answer] = {}
         self._hosts: dict[str, Host] = {}
+        self._unselected: dict[str, Report] = {}
+        self._follow_through = FollowThrough(workspace.exercises, self._result_of)
         self._stopwatch = Stopwatch()
         self._printed: dict[Check, str] = {}
 
     def forget(self, exercise: str) -> None:
         self._hosts.pop(exercise, None)
+        self.answers.pop(exercise, None)
+        self._unselected.clear()
         self.scores = {key: score for key, score in self.scores.items() if key[0] != exercise}
 
     def scoreboard(self) -> Scoreboard:
-        return Scoreboard(self.workspace, list(self.scores.values()), self._printed)
+        warnings = dict.fromkeys(w for answer in self.answers.values() for w in answer.warnings)
+        return Scoreboard(self.workspace, list(self.scores.values()), self._printed, [*warnings])
 
-    def host_for(self, check: Check) -> Host:
-        name = check.exercise.name
-        if name not in self._hosts:
-            host = TimedHost(self._stopwatch)
-            self._stopwatch.reset(2 * CHECK_SECONDS)
-            load_answer(host, self.workspace.program(check.exercise))
-            self._hosts[name] = host
-        self._stopwatch.reset(check.seconds)
-        return self._hosts[name]
+    def call_check(self, item: pytest.Function, arguments: dict[str, object]) -> None:
+        check, errors = item.stash[CHECK], []
+        score = self.scores[check.exercise.name, check.task]
 
-    def conclude(self, check: Check, verdict: Verdict, error: Exception | None) -> None:
-        self.scores[check.exercise.name, check.task].add(check, verdict)
-        if verdict.status == "todo":
-            pytest.skip("to do")
-        if verdict.status != "passed":
-            failure = pytest.fail.Exception(explain(check, verdict), pytrace=False)
+        def attempt(stand_ins: Mapping[str, StandIn]) -> Verdict:
+            verdict, error = run_check(
+                item, arguments, partial(self._host, check, stand_ins), score
+            )
+            errors.append(error)
+            return verdict
+
+        if self._solutions:
+            verdict = self._follow_through.judge(score, attempt, self._solutions)
+        else:
+            verdict = self._waiting_or(attempt({}), score)
+        item.stash[VERDICT] = verdict
+        score.add(check, verdict)
+        if verdict.status in ("todo", "waiting"):
+            pytest.skip(verdict.summary if verdict.status == "waiting" else "to do")
+        if not verdict.is_flawless:
+            text = explain(check, verdict.change or verdict)
             # With the answer's own frames last, --pdb opens where it raised.
-            frames = error.__traceback__ if isinstance(error, Trouble) else None
-            raise failure.with_traceback(frames) from None
+            frames = errors[-1].__traceback__ if isinstance(errors[-1], Trouble) else None
+            raise pytest.fail.Exception(text, pytrace=False).with_traceback(frames) from None
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
@@ -58,9 +85,8 @@ class Practice(CheckRunner):
         key = (check.exercise.name, check.task)
         if key not in self.scores:
             task = next(task for task in check.exercise.tasks if task.name == check.task)
-            checks = [each.stash[CHECK] for each in self.items[key]]
-            self.scores[key] = Score(check.exercise, task, checks)
-            if self.workspace.is_untouched(check.exercise):
+            self.scores[key] = self.new_score(check.exercise, task)
+            if check.part == VISIBLE and self.workspace.is_untouched(check.exercise):
                 self.scores[key].add(check, Verdict("todo"))
         if not self.scores[key].needs(check):
             todo = self.scores[key].result().status == "todo"
@@ -77,3 +103,35 @@ class Practice(CheckRunner):
 
     def pytest_enter_pdb(self) -> None:
         self._stopwatch.debugging = True
+
+    def _host(self, check: Check, stand_ins: Mapping[str, StandIn]) -> Host:
+        name = check.exercise.name
+        if name not in self._hosts:
+            if name not in self.answers:
+                self.answers[name] = Answer(self.workspace.program(check.exercise))
+            host = TimedHost(self._stopwatch)
+            self._stopwatch.reset(2 * CHECK_SECONDS)
+            self.answers[name].load_into(host)
+            self._hosts[name] = host
+        self._stopwatch.reset(check.seconds)
+        self._hosts[name].begin(Start(check.task_id, stand_ins))
+        return self._hosts[name]
+
+    def _waiting_or(self, verdict: Verdict, score: Score) -> Verdict:
+        score.called |= verdict.called
+        if verdict.is_flawless:
+            return verdict
+        if faulty := self._follow_through.faulty_among(verdict.called, score):
+            names = task_names(faulty)
+            reason = f"It calls your {names}, which must pass before it can be judged."
+            return Verdict("waiting", f"waiting for {names}", reason, called=dict.fromkeys(faulty))
+        return verdict
+
+    def _result_of(self, exercise: Exercise, task: Task) -> TaskResult:
+        if score := self.scores.get((exercise.name, task.name)):
+            return score.result()
+        # This run was limited to other checks, and pytest cannot add any once it has begun.
+        if exercise.name not in self._unselected:
+            report = report_from_new_process(self.workspace, exercise, self._solutions)
+            self._unselected[exercise.name] = report
+        return self._unselected[exercise.name].tasks[task.name]

@@ -8,26 +8,34 @@ import msgspec
 
 from baserate.catalog import Exercise, select
 from baserate.learner.practice import Practice
-from baserate.learner.scoreboard import Scoreboard, explain
+from baserate.learner.reports import Report
+from baserate.learner.scoreboard import explain
 from baserate.learner.workspace import Workspace, find_workspace
 
 
-def check_progress(workspace: Workspace, exercises: Sequence[Exercise]) -> Scoreboard:
-    practice = Practice(workspace)
-    practice.run_alone([exercise.visible_checks for exercise in exercises], capture=True)
-    return practice.scoreboard()
+def check_progress(
+    workspace: Workspace, exercises: Sequence[Exercise], solutions: Path | None = None
+) -> Practice:
+    practice = Practice(workspace, solutions=solutions)
+    files = [exercise.hidden_checks(solutions) for exercise in exercises] if solutions else []
+    practice.run_alone([*files, *(e.visible_checks for e in exercises)], capture=True)
+    return practice
 
 
 def main() -> None:
-    """Write one exercise's results to a file. A notebook asks this way, to keep its kernel safe."""
-    name, output = sys.argv[1:]
+    """The other end of `report_from_new_process`."""
+    name, output, *solutions = sys.argv[1:]
     workspace = find_workspace(Path.cwd())
-    results = []
-    for score in check_progress(workspace, select(workspace.exercises, [name])).scores:
-        results.append(result := score.result())
+    exercises = select(workspace.exercises, [name])
+    practice = check_progress(workspace, exercises, Path(*solutions) if solutions else None)
+    answer = practice.answers.get(name)
+    definitions_only = bool(answer and answer.program.definitions_only)
+    report = Report({}, practice.scoreboard().warnings, definitions_only)
+    for score in practice.scores.values():
+        result = report.tasks[score.task.name] = score.result()
         if score.failures:
             result.message = explain(*score.failures[0])
-    Path(output).write_bytes(msgspec.json.encode(results))
+    Path(output).write_bytes(msgspec.json.encode(report))
 
 
 if __name__ == "__main__":

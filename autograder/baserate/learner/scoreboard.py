@@ -7,13 +7,20 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 
+from baserate.catalog import select
+from baserate.checks.rules import Check
 from baserate.checks.scoring import Score
-from baserate.checks.verdict import WRONG_RESULT, Check, Verdict
+from baserate.checks.verdict import WRONG_RESULT, Verdict
 from baserate.learner.workspace import Workspace
 from baserate.results import STATUS_WORDS, Status, total
 
-_MARKS: dict[Status, tuple[str, int]] = {"passed": ("#", 32), "todo": (".", 2)}
+_MARKS: dict[Status, tuple[str, int]] = {
+    "passed": ("#", 32),
+    "todo": (".", 2),
+    "waiting": ("~", 33),
+}
 _WRONG_MARK = ("x", 31)
+_LESS_URGENT: dict[Status, int] = {"todo": 1, "waiting": 2}
 _PRINTED_LINES = 20
 
 
@@ -29,10 +36,14 @@ class Scoreboard:
     workspace: Workspace
     scores: list[Score]
     printed: Mapping[Check, str]
+    warnings: list[str]
 
     def text(self, colour: bool, *, failure: bool = True, focus: Collection[str] = ()) -> str:
         """`focus` names the exercises just worked on, whose tasks then come first."""
         lines = [*self._table(colour), ""]
+        for warning in self.warnings:
+            headline, _, details = warning.partition("\n")
+            lines += [_paint(headline, 33, colour), *_indented(details), ""]
         score = self.first_unsolved(focus) or self.first_unsolved()
         if failure and score and _status(score) != "todo":
             lines += [*self._failure(score, colour), ""]
@@ -45,7 +56,7 @@ class Scoreboard:
             for score in self._ordered()
             if _status(score) != "passed" and (not among or score.exercise.name in among)
         ]
-        return min(unsolved, key=lambda score: _status(score) == "todo", default=None)
+        return min(unsolved, key=lambda score: _LESS_URGENT.get(_status(score), 0), default=None)
 
     def _ordered(self) -> list[Score]:
         return sorted(
@@ -55,6 +66,8 @@ class Scoreboard:
     def _table(self, colour: bool) -> Iterator[str]:
         width = max((len(score.exercise.name) for score in self.scores), default=0)
         longest = max((len(score.exercise.tasks) for score in self.scores), default=0)
+        # The visible checks cannot tell what the grader will give, so they show no points.
+        hidden = any(score.has_hidden_checks for score in self.scores)
         for exercise, group in groupby(self._ordered(), key=lambda score: score.exercise):
             scores = list(group)
             marks = "".join(_paint(*_MARKS.get(_status(s), _WRONG_MARK), colour) for s in scores)
@@ -64,21 +77,23 @@ class Scoreboard:
                 if (count := sum(_status(score) == status for score in scores))
             ]
             marks += " " * (longest - len(scores))
-            yield (
-                f"{exercise.number} {exercise.name:<{width}}  {marks}"
-                f"  {_points(scores):>9}  {', '.join(counts)}"
-            )
-        hidden = any(score.has_hidden_checks for score in self.scores)
-        yield f"{_points(self.scores)} points on the {'hidden' if hidden else 'visible'} checks"
+            points = f"{_points(scores):>10}  " if hidden else ""
+            title = f"{exercise.number} {exercise.name:<{width}}"
+            yield f"{title}  {marks}  {points}{', '.join(counts)}"
+        if hidden:
+            yield f"{_points(self.scores)} points on the hidden checks"
+        else:
+            passed = sum(_status(score) == "passed" for score in self.scores)
+            yield f"{passed} of {len(self.scores)} tasks pass the visible checks"
 
     def _failure(self, score: Score, colour: bool) -> Iterator[str]:
         check, verdict = score.failures[0]
         exercise = score.exercise
-        word = _paint(STATUS_WORDS[_status(score)], 31, colour)
+        word = _paint(
+            STATUS_WORDS[_status(score)], _MARKS.get(_status(score), _WRONG_MARK)[1], colour
+        )
         yield f"{exercise.number} {exercise.name}   {_paint(check.task, 1, colour)}   {word}"
-        width = min(shutil.get_terminal_size().columns, 100)
-        for line in explain(check, verdict).splitlines():
-            yield textwrap.fill(line, width, initial_indent="    ", subsequent_indent="    ")
+        yield from _indented(explain(check, verdict))
         if printed := self.printed.get(check, "").splitlines():
             yield "    Your code printed:"
             yield from (f"    | {line[:200]}" for line in printed[:_PRINTED_LINES])
@@ -93,6 +108,12 @@ class Scoreboard:
             if len(self.scores) < sum(len(e.tasks) for e in self.workspace.exercises):
                 return "All of these pass. Next: run plain `pytest` to see what is left."
             return f"Every task passes. Next: the written question{'s' * (len(ran) > 1)}."
+        if _status(score) == "waiting":
+            module, _, task = next(iter(score.failures[0][1].called)).partition(".")
+            (earlier,) = select(self.workspace.exercises, [module])
+            return (
+                f"Next: make {task} pass, in {os.path.relpath(self.workspace.answer_file(earlier))}"
+            )
         file = os.path.relpath(self.workspace.answer_file(score.exercise))
         if _status(score) == "error":
             return f"Next: make {file} run"
@@ -111,6 +132,12 @@ def _status(score: Score) -> Status:
 def _points(scores: list[Score]) -> str:
     earned = total(score.result().points for score in scores)
     return f"{earned:g} / {total(score.task.points for score in scores):g}"
+
+
+def _indented(text: str) -> Iterator[str]:
+    width = min(shutil.get_terminal_size().columns, 100)
+    for line in text.splitlines():
+        yield textwrap.fill(line, width, initial_indent="    ", subsequent_indent="    ")
 
 
 def _paint(text: str, code: int, colour: bool) -> str:

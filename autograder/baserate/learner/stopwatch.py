@@ -12,7 +12,8 @@ from types import FrameType
 from typing import Any
 
 from baserate.answers.host import LocalHost, Reply, Request, Trouble
-from baserate.answers.loading import MODULE_PREFIX, Program
+from baserate.answers.loading import Program
+from baserate.answers.restrictions import MODULE_PREFIX
 
 _SIGNAL = signal.SIGBREAK if sys.platform == "win32" else signal.SIGALRM  # type: ignore[attr-defined, unused-ignore]
 
@@ -77,11 +78,12 @@ def _stop_at_next_line(frame: FrameType, event: str, argument: Any) -> Any:
 
 class TimedHost(LocalHost):
     def __init__(self, stopwatch: Stopwatch) -> None:
+        super().__init__()
         self._stopwatch = stopwatch
 
-    def load(self, program: Program) -> None:
+    def load(self, program: Program) -> list[str]:
         with self._limited():
-            super().load(program)
+            return super().load(program)
 
     def ask(self, request: Request) -> Reply:
         with self._limited():
@@ -97,4 +99,4 @@ class TimedHost(LocalHost):
             seconds = self._stopwatch.seconds
             self._stopwatch.reset(seconds)
             lines = [f"was still running after {seconds:g} s, and was stopped at"]
-            raise Trouble("timeout", "\n".join(lines + self.places(stopped))) from None
+            raise Trouble("timeout", "\n".join(lines + self._loader.places(stopped))) from None

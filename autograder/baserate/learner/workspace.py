@@ -50,7 +50,7 @@ class Workspace:
         beside = self.answer_file(exercise).parent
         nearest_last = sorted(self.python_files(), key=lambda path: path.parent == beside)
         sources = {path.stem: Source(str(path), path.read_bytes()) for path in nearest_last}
-        return program_for(exercise.name, sources, exercise.manifest.allowed_imports)
+        return program_for(exercise, sources, self.exercises)
 
 
 def workspace_at(root: Path) -> Workspace:

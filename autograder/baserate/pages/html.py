@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from baserate.pages.standing import Item, Standing
-from baserate.results import STATUS_WORDS, TaskResult
+from baserate.results import OUTCOME_WORDS, STATUS_WORDS, TaskResult
 
 _PAGES = Environment(
     loader=PackageLoader("baserate.pages"),
@@ -19,7 +19,7 @@ _PAGES = Environment(
     lstrip_blocks=True,
 )
 _PAGES.filters["points"] = lambda points: f"{round(points, 2):g}"
-_PAGES.globals["words"] = STATUS_WORDS
+_PAGES.globals |= {"words": STATUS_WORDS, "outcomes": OUTCOME_WORDS}
 _BINS = 10
 
 

@@ -28,6 +28,7 @@ class Standing:
     items: list[Item] = field(default_factory=list)
     late_penalty: float = 0.0
     notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def unmarked(self) -> int:

@@ -12,8 +12,9 @@ from typing import IO
 
 import psutil
 
+from baserate.answers import wire
+from baserate.answers.restrictions import ANSWER_SETTINGS
 from baserate.errors import GraderFault
-from baserate.sandbox import wire
 from baserate.sandbox.scratch import wipe
 
 # For judges and workers alike.
@@ -54,13 +55,9 @@ class Worker:
 class Launcher:
     """Makes one worker at a time, with `preload` imported and an empty scratch folder."""
 
-    def __init__(
-        self, allowed: tuple[str, ...], preload: tuple[str, ...], confined: bool, secrets: list[str]
-    ) -> None:
+    def __init__(self, preload: list[str], confined: bool, secrets: list[str]) -> None:
         self._confined = confined
-        self._settings = json.dumps(
-            {"allowed": allowed, "preload": preload, "confined": confined, "secrets": secrets}
-        )
+        self._settings = json.dumps({"preload": preload, "confined": confined, "secrets": secrets})
         self.scratch = Path(tempfile.mkdtemp(prefix="baserate-scratch-"))
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._process: subprocess.Popen[bytes] | None = None
@@ -123,7 +120,7 @@ def _environment(scratch: Path) -> dict[str, str]:
     return {
         **needed,
         **dict.fromkeys(["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"], str(scratch)),
-        "JOBLIB_MULTIPROCESSING": "0",
+        **ANSWER_SETTINGS,
         **PROCESS_SETTINGS,
         "PYTHONPATH": os.pathsep.join(filter(None, sys.path)),
         "PYTHONUTF8": "1",

@@ -6,9 +6,10 @@ from typing import Any, get_args
 
 import psutil
 
-from baserate.answers.host import Kind, Reply, Request, Trouble
+from baserate.answers import wire
+from baserate.answers.calls import Form
+from baserate.answers.host import MAX_LOAD_ERRORS, Kind, Reply, Request, Start, Trouble
 from baserate.answers.loading import Program
-from baserate.sandbox import wire
 from baserate.sandbox.launcher import Launcher, Worker
 from baserate.sandbox.limits import LOAD_SECONDS
 from baserate.sandbox.watchdog import Watch, Watchdog, kill
@@ -18,11 +19,20 @@ class RemoteHost:
     def __init__(self, launcher: Launcher, watchdog: Watchdog) -> None:
         self._launcher, self._watchdog = launcher, watchdog
         self._worker: Worker | None = None
+        self._start: Start | None = None
+        self.called: dict[str, Form] = {}
 
-    def load(self, program: Program) -> None:
+    def load(self, program: Program) -> list[str]:
+        self.program = program
+        self._tasks = {f"{name}.{task}" for name, its in program.tasks.items() for task in its}
         self._worker = self._worker or self._launcher.start()
         self.allow(LOAD_SECONDS)
-        self._exchange(program)
+        errors = self._exchange(program).value
+        errors = errors[:MAX_LOAD_ERRORS] if isinstance(errors, list) else []
+        return [error[:2000] for error in errors if isinstance(error, str)]
+
+    def begin(self, start: Start) -> None:
+        self._start, self.called = start, {}  # It is sent with the next request.
 
     def allow(self, seconds: float) -> None:
         assert self._worker
@@ -49,9 +59,11 @@ class RemoteHost:
         worker, watch = self._watch.worker, self._watch
         watch.awaiting_reply = True
         try:
-            pickle.dump(request, worker.requests)
+            start, self._start = self._start, None
+            pickle.dump((start, request), worker.requests)
             worker.requests.flush()
-            reply: Any = wire.decode(worker.replies)
+            while self._is_notice(reply := wire.decode(worker.replies)):
+                pass
         except (wire.Garbled, OSError):
             reply = None
         watch.awaiting_reply = False
@@ -63,3 +75,10 @@ class RemoteHost:
                 raise Trouble(kind, detail[:2000], names)  # type: ignore[arg-type]
         self.close()
         raise Trouble(watch.broken_limit or "died")
+
+    def _is_notice(self, message: Any) -> bool:
+        match message:
+            case [str("called"), str(task), None | list() as form] if task in self._tasks:
+                self.called[task] = form
+                return True
+        return False

@@ -6,22 +6,22 @@ worker on demand. Unconfined, it is a single worker on its standard input and ou
 
 import gc
 import importlib
+import io
 import json
 import os
 import pickle
-import random
 import socket
 import sys
 import warnings
 from pathlib import Path
-from typing import IO, Any, NoReturn
+from typing import IO, NoReturn
 
 import numpy as np
 
+from baserate.answers import wire
+from baserate.answers.calls import Form
 from baserate.answers.host import MODULE, LocalHost, Request, Trouble
-from baserate.answers.loading import Program, Refused, Source
-from baserate.answers.values import TooLarge
-from baserate.sandbox import wire
+from baserate.answers.loading import Program, Source
 
 # Imported once here, so that no fork has to. NumPy loads its two on first use.
 _COMMON_MODULES = (
@@ -30,52 +30,44 @@ _COMMON_MODULES = (
 )  # fmt: skip
 
 
-def serve(requests: IO[bytes], replies: IO[bytes], allowed: list[str]) -> NoReturn:
+class _ReportingHost(LocalHost):
+    def __init__(self, replies: IO[bytes], confined: bool) -> None:
+        super().__init__(confined)
+        self._replies = replies
+
+    def note_call(self, task: str, form: Form) -> None:
+        self.send(wire.encode(["called", task, form]))
+
+    def send(self, message: bytes) -> None:
+        self._replies.write(message)
+        self._replies.flush()
+
+
+def serve(requests: IO[bytes], replies: IO[bytes], confined: bool) -> NoReturn:
+    host = _ReportingHost(replies, confined)
     # Sent before any answer is loaded, so it is the one reply that can be believed.
-    replies.write(wire.encode(os.getpid()))
-    replies.flush()
+    host.send(wire.encode(os.getpid()))
     os.dup2(1, 2)
-    sys.meta_path.insert(0, _OnlyAllowedLibraries(allowed))
-    # An answer that forgets its `rng` must still get the same score on a regrade.
-    random.seed(0)
-    np.random.seed(0)
-    host = LocalHost()
     try:
         while True:
-            request = pickle.load(requests)
-            try:
-                replies.write(wire.encode(_answer(host, request)))
-            except TooLarge:
-                replies.write(wire.encode(["too_large", "", []]))
-            replies.flush()
+            start, request = pickle.load(requests)
+            if start:
+                host.begin(start)
+            host.send(_answer(host, request))
     finally:
         os._exit(0)
 
 
-def _answer(host: LocalHost, request: Any) -> list[Any]:
+def _answer(host: LocalHost, request: Program | Request) -> bytes:
     try:
         if isinstance(request, Program):
-            host.load(request)
-            return ["ok", None, None]
-        reply = host.ask(request)
-        return ["ok", reply.value, reply.changed_argument]
+            return wire.encode(["ok", host.load(request), None])
+        return host.encoded_reply(request)
     except Trouble as trouble:
-        return [trouble.kind, trouble.detail, list(trouble.errors)]
+        return wire.encode([trouble.kind, trouble.detail, list(trouble.errors)])
 
 
-class _OnlyAllowedLibraries:
-    """Refuses other libraries by any route of import, where the system cannot hide them too."""
-
-    def __init__(self, allowed: list[str]) -> None:
-        self._allowed = tuple(allowed)
-
-    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
-        python = name in sys.stdlib_module_names or name.startswith("_")
-        if path is None and not python and name not in self._allowed:
-            raise Refused(name, self._allowed)
-
-
-def _run_nursery(control: socket.socket, secrets: list[Path], allowed: list[str]) -> None:
+def _run_nursery(control: socket.socket, secrets: list[Path]) -> None:
     from baserate.sandbox import confinement  # It can be imported on Linux only.
 
     memory = int(Path("/proc/self/statm").read_text().split()[0]) * os.sysconf("SC_PAGESIZE")
@@ -93,7 +85,7 @@ def _run_nursery(control: socket.socket, secrets: list[Path], allowed: list[str]
                 control.close()
                 confinement.confine_worker(memory)
                 requests, replies = open(channels[0], "rb"), open(channels[1], "wb")  # noqa: SIM115
-                serve(requests, replies, allowed)
+                serve(requests, replies, confined=True)
             finally:
                 os._exit(1)
         for channel in channels:
@@ -112,7 +104,7 @@ def rehearse(y):
     request = Request(MODULE, "rehearse", pickle.dumps(((np.arange(1, 9),), {})))
     for _ in range(20):
         host.load(Program("rehearsal", {"rehearsal": Source("", code)}, ("numpy",)))
-        wire.encode(_answer(host, pickle.loads(pickle.dumps(request))))
+        _answer(host, pickle.loads(pickle.dumps(request)))
 
 
 def _warm_up_scikit_learn() -> None:
@@ -122,6 +114,14 @@ def _warm_up_scikit_learn() -> None:
     importlib.import_module("sklearn.metrics").pairwise_distances_argmin([[0.0]], [[0.0]])
 
 
+def _warm_up_matplotlib() -> None:
+    """Drawing and saving import more libraries, which a worker could no longer read."""
+    figure = sys.modules["matplotlib.pyplot"].figure()
+    figure.gca().plot([0, 1])
+    figure.savefig(io.BytesIO())
+    sys.modules["matplotlib.pyplot"].close(figure)
+
+
 def main() -> None:
     settings = json.loads(sys.argv.pop())
     warnings.simplefilter("ignore")
@@ -129,6 +129,8 @@ def main() -> None:
         importlib.import_module(name)
     if "sklearn" in settings["preload"]:
         _warm_up_scikit_learn()
+    if "matplotlib.pyplot" in settings["preload"]:
+        _warm_up_matplotlib()
 
     # The answer's input is empty and its output goes nowhere.
     incoming, outgoing = os.dup(0), os.dup(1)
@@ -137,10 +139,10 @@ def main() -> None:
     os.dup2(nowhere, 1)
     if not settings["confined"]:
         with open(incoming, "rb") as requests, open(outgoing, "wb") as replies:
-            serve(requests, replies, settings["allowed"])
+            serve(requests, replies, confined=False)
     os.close(outgoing)
     secrets = [Path(path) for path in settings["secrets"]]
-    _run_nursery(socket.socket(fileno=incoming), secrets, settings["allowed"])
+    _run_nursery(socket.socket(fileno=incoming), secrets)
 
 
 if __name__ == "__main__":

@@ -1,51 +1,39 @@
-"""The workers of one judge: which program runs where, and when a new process is needed."""
+"""The workers of one judge: which answer runs where, and when a new process is needed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from baserate.answers.loading import Program, imported_names
-from baserate.checks.running import load_answer
+from baserate.answers.answer import Answer
+from baserate.answers.loading import imported_names
+from baserate.answers.plotting import draws
 from baserate.sandbox.launcher import Launcher
 from baserate.sandbox.remote import RemoteHost
 from baserate.sandbox.watchdog import Watchdog
 
-# The libraries that are allowed, and those of them that are loaded.
-Libraries = tuple[tuple[str, ...], frozenset[str]]
-
 
 class Workshop:
-    """Keeps one worker until told to dismiss it, which must happen between people's programs."""
+    """Keeps one worker until told to dismiss it, or asked for another answer."""
 
     def __init__(self, confined: bool, secrets: Sequence[Path]) -> None:
         self._confined, self._secrets = confined, [str(path) for path in secrets]
         self._watchdog = Watchdog()
-        self._launchers: dict[Libraries, Launcher] = {}
+        self._launchers: dict[frozenset[str], Launcher] = {}
         self._host: RemoteHost | None = None
-        self._libraries: Libraries = ((), frozenset())
-        self._is_loaded = False
+        self._answer: Answer | None = None
 
-    def switch_to(self, program: Program, reference: bytes) -> None:
-        """Each library loaded makes every fork slower, so load only those that are imported."""
-        code = [reference, *(source.code for source in program.sources.values())]
-        allowed = program.allowed_imports
-        needed = frozenset(allowed) & set().union(*map(imported_names, code))
-        if not (self._host and self._libraries[0] == allowed and self._libraries[1] >= needed):
+    def host(self, answer: Answer, references: Iterable[bytes], seconds: float) -> RemoteHost:
+        if self._host is None or self._answer is not answer:
             self.dismiss()
-            self._libraries = (allowed, needed)
-        self._program, self._is_loaded = program, False
-
-    def host(self, seconds: float) -> RemoteHost:
-        if self._host is None:
-            self._host = RemoteHost(self._launcher(), self._watchdog)
-        if not self._is_loaded:
-            self._program, self._is_loaded = load_answer(self._host, self._program), True
+            self._host = RemoteHost(self._launcher(answer, references), self._watchdog)
+            answer.load_into(self._host)
+            self._answer = answer
         self._host.allow(seconds)
         return self._host
 
     def dismiss(self) -> None:
         if self._host:
             self._host.close()
-        self._host, self._is_loaded = None, False
+        self._host = self._answer = None
 
     def dismiss_if_busy(self) -> None:
         """A thread that an answer left running would use up the next task's time."""
@@ -57,9 +45,13 @@ class Workshop:
         while self._launchers:
             self._launchers.popitem()[1].close()
 
-    def _launcher(self) -> Launcher:
-        if self._libraries not in self._launchers:
-            allowed, loaded = self._libraries
-            launcher = Launcher(allowed, tuple(sorted(loaded)), self._confined, self._secrets)
-            self._launchers[self._libraries] = launcher
-        return self._launchers[self._libraries]
+    def _launcher(self, answer: Answer, references: Iterable[bytes]) -> Launcher:
+        """Each library loaded makes every fork slower, so load only those that are imported."""
+        code = [*references, *(source.code for source in answer.program.sources.values())]
+        allowed = answer.program.allowed_imports
+        needed = frozenset(allowed) & set().union(*map(imported_names, code))
+        if draws(allowed):  # Other libraries draw with it, unasked.
+            needed |= {"matplotlib.pyplot"}
+        if needed not in self._launchers:
+            self._launchers[needed] = Launcher(sorted(needed), self._confined, self._secrets)
+        return self._launchers[needed]

@@ -7,14 +7,18 @@ are treated as hostile: any bytes give a value or `Garbled`, in time and memory 
 import json
 import math
 import struct
+from collections.abc import Iterable
 from typing import IO, Any
 
 import numpy as np
 
-from baserate.answers.values import MAX_DEPTH, MAX_ITEMS, Handle, Table, TooLarge
+from baserate.answers.values import MAX_DEPTH, MAX_ITEMS, Handle, Members, Table, TooLarge
 
 MAX_JSON_BYTES = 2**21
 MAX_ARRAY_BYTES = 2**26
+MAX_KEYS = 10_000  # Keys can be made to collide.
+MAX_AXES = 8
+MAX_TEXT_BYTES = 4096
 _SIZES = struct.Struct("!II")
 _JSON = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 
@@ -24,19 +28,26 @@ class Garbled(Exception):
 
 
 def encode(value: Any) -> bytes:
+    """Raises TooLarge for whatever `decode` would refuse."""
     arrays: list[Any] = []
 
     def tag(item: Any) -> Any:
         if item is None or isinstance(item, float | int | str):
             return item
         if isinstance(item, np.ndarray):
+            if item.ndim > MAX_AXES or item.itemsize > MAX_TEXT_BYTES:
+                raise TooLarge
             arrays.append(item)
             return {"array": [item.dtype.kind, item.itemsize, list(item.shape)]}
         if isinstance(item, list):
             return [tag(each) for each in item]
         if isinstance(item, tuple):
             return {"tuple": [tag(each) for each in item]}
+        if isinstance(item, Members):
+            return {"set": tag(item.items)}
         if isinstance(item, dict):
+            if len(item) > MAX_KEYS:
+                raise TooLarge
             return {"dict": [[tag(key), tag(each)] for key, each in item.items()]}
         if isinstance(item, Table):
             return {"table": [tag(item.index), tag(item.columns), tag(item.data)]}
@@ -44,7 +55,8 @@ def encode(value: Any) -> bytes:
 
     text = _JSON.encode(tag(value)).encode()
     size = sum(array.nbytes for array in arrays)
-    if len(text) > MAX_JSON_BYTES or size > MAX_ARRAY_BYTES:
+    items = sum(_cost(array.shape) for array in arrays)
+    if len(text) > MAX_JSON_BYTES or size > MAX_ARRAY_BYTES or items > 4 * MAX_ITEMS:
         raise TooLarge
     return b"".join([_SIZES.pack(len(text), size), text, *(a for a in arrays if a.size)])
 
@@ -59,6 +71,11 @@ def decode(stream: IO[bytes]) -> Any:
         return decoder.value(json.loads(text.decode()), 0)
     except (ValueError, TypeError, RecursionError) as error:
         raise Garbled from error
+
+
+def _cost(shape: Iterable[int]) -> int:
+    """An empty array takes no bytes, but looping over its rows would still take time."""
+    return math.prod(max(length, 1) for length in shape)
 
 
 def _read(stream: IO[bytes], size: int) -> bytes:
@@ -88,8 +105,10 @@ class _Decoder:
                 return self._array(kind, itemsize, shape)
             case {"tuple": list(items)}:
                 return tuple(self.value(each, depth) for each in items)
-            case {"dict": list(pairs)} if len(pairs) <= 10_000:  # Keys can be made to collide.
+            case {"dict": list(pairs)} if len(pairs) <= MAX_KEYS:
                 return {self.value(key, depth): self.value(each, depth) for key, each in pairs}
+            case {"set": list() | {"array": _} as items}:
+                return Members(self.value(items, depth))
             case {"table": [_, _, _] as parts}:
                 return Table(*(self.value(part, depth) for part in parts))
             case {"handle": [int(number), str(type_name)]}:
@@ -97,13 +116,12 @@ class _Decoder:
         raise Garbled
 
     def _array(self, kind: str, itemsize: int, shape: list[Any]) -> Any:
-        is_text = kind == "U" and 0 < itemsize <= 4096 and itemsize % 4 == 0
+        is_text = kind == "U" and 0 < itemsize <= MAX_TEXT_BYTES and itemsize % 4 == 0
         if not is_text and (kind, itemsize) not in (("b", 1), ("i", 8), ("f", 8)):
             raise Garbled
-        if not 0 < len(shape) <= 8 or not all(type(n) is int and n >= 0 for n in shape):
+        if not 0 < len(shape) <= MAX_AXES or not all(type(n) is int and n >= 0 for n in shape):
             raise Garbled
-        # An empty array takes no bytes, but looping over its rows would still take time.
-        self._items_left -= math.prod(max(n, 1) for n in shape)
+        self._items_left -= _cost(shape)
         if self._items_left < 0:
             raise Garbled
         dtype = f"U{itemsize // 4}" if is_text else {"b": "u1", "i": "i8", "f": "f8"}[kind]

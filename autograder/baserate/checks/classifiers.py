@@ -1,0 +1,174 @@
+"""The rules that every classifier keeps, for hidden suites to share. It is scored by its methods.
+
+A suite calls `classifier_rules` with its tasks, and supplies the fixtures that those checks name.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import softmax
+
+from baserate.answers.host import Trouble
+from baserate.checks.api import as_array, expect, kept, require
+from baserate.checks.compare import same
+from baserate.checks.inputs import SECRET_CASES
+from baserate.checks.rules import check
+from baserate.checks.trail import Wrong, current
+
+LOGS, PROBABILITIES, LABELS = "predict_joint_log_proba", "predict_proba", "predict"
+
+
+@dataclass
+class Case:
+    """Rows to learn from and rows to predict, with each task's right joint log scores."""
+
+    X: NDArray[Any]
+    y: NDArray[Any]
+    queries: NDArray[Any]
+    settings: Mapping[str, Any]
+    logs: Mapping[str, NDArray[np.float64]]
+
+
+def plain_labels(rng: np.random.Generator, sizes: Iterable[int]) -> NDArray[np.int64]:
+    """Shuffled labels from 0 whose order is the same by value, by size and by first appearance."""
+    counts = np.sort(list(sizes))[::-1]
+    labels = np.arange(len(counts))
+    return np.append(labels, rng.permutation(np.repeat(labels, counts - 1)))
+
+
+def expect_predictions(answer: Any, task: str, cases: Iterable[Case]) -> None:
+    """Judge the methods that are right on ordinary inputs: the others have cost their points."""
+    for case in cases:
+        _expect_methods(_fitted(answer, task, case), task, case)
+
+
+def classifier_rules(*tasks: str) -> dict[str, Callable[..., None]]:
+    """The checks, by name, for a suite to add to its `globals()`."""
+
+    @check(tasks, LOGS, core=True)
+    def test_log_scores(answer: Any, task: str, tables: Sequence[Case]) -> None:
+        """predict_joint_log_proba is right for two classes, labelled 0 and 1."""
+        _expect_of_new_models(answer, task, tables, LOGS)
+
+    @check(tasks, PROBABILITIES, core=True)
+    def test_probabilities(answer: Any, task: str, tables: Sequence[Case]) -> None:
+        """predict_proba is right for two classes, labelled 0 and 1."""
+        _expect_of_new_models(answer, task, tables, PROBABILITIES)
+
+    @check(tasks, "independent")
+    def test_models_share_nothing(answer: Any, task: str, tables: Sequence[Case]) -> None:
+        """Two models share nothing."""
+        method = LOGS if kept(LOGS) else PROBABILITIES
+        for first, second in (tables[:2], tables[2:4]):
+            models = _fitted(answer, task, first, False), _fitted(answer, task, second, False)
+            for model, case in zip(models, (first, second), strict=True):
+                _expect_method(model, task, case, method)
+
+    @check(tasks, LABELS, weight=6)
+    def test_labels(answer: Any, task: str, tables: Sequence[Case]) -> None:
+        """predict gives the most probable class of each row."""
+        for case in tables[:-SECRET_CASES]:  # Those from the secret may not decide a further rule.
+            model = _fitted(answer, task, case)
+            try:
+                _expect_method(model, task, case, LABELS)
+            except (Trouble, Wrong) as error:
+                is_stopped = isinstance(error, Trouble) and error.kind not in ("raised", "todo")
+                if is_stopped or not (faulty := _faulty_method()):
+                    raise
+                # It may build on that method, which has cost its points already.
+                current.get().pin(model, faulty, _due(task, case, faulty))
+                current.get().comparisons.clear()
+                _expect_method(model, task, case, LABELS)
+
+    @check(tasks, "fit")
+    def test_fit(answer: Any, task: str, tables: Sequence[Case]) -> None:
+        """fit forgets any earlier fit, and returns self."""
+        model = _fitted(answer, task, tables[0])
+        # The first of these has the columns of the earlier fit, and the second has others.
+        for case in [c for c in tables[:-SECRET_CASES] if c.settings == tables[0].settings][1:3]:
+            require(model.fit(case.X, case.y) == model, "expected fit to return self")
+            _expect_methods(model, task, case)
+
+    @check(tasks, "classes")
+    def test_any_number_of_classes(answer: Any, task: str, more_classes: Sequence[Case]) -> None:
+        """It handles one class, and more than two."""
+        expect_predictions(answer, task, more_classes)
+
+    @check(tasks, "labels", weight=2)
+    def test_any_labels(answer: Any, task: str, any_labels: Sequence[Case]) -> None:
+        """Labels may be strings, booleans or any integers, and classes_ holds them sorted."""
+        for case in any_labels:
+            if kept("classes") or len(np.unique(case.y)) == 2:
+                model = _fitted(answer, task, case)
+                expect(model.classes_, np.unique(case.y))
+                _expect_methods(model, task, case)
+
+    return {name: test for name, test in locals().items() if name.startswith("test_")}
+
+
+def _fitted(answer: Any, task: str, case: Case, alone: bool | None = None) -> Any:
+    """A model that is `alone` has the module to itself, so that shared state costs just once."""
+    if not kept("independent") if alone is None else alone:
+        current.get().reload()
+    model = getattr(answer, task)(**case.settings)
+    model.fit(case.X, case.y)
+    return model
+
+
+def _expect_of_new_models(answer: Any, task: str, cases: Sequence[Case], method: str) -> None:
+    first, is_shared = cases[0], None
+    for case in cases:
+        result = _expect_method(_fitted(answer, task, case, bool(is_shared)), task, case, method)
+        if is_shared is None:
+            is_shared = not _is_repeatable(answer, task, first, method, result)
+
+
+def _is_repeatable(answer: Any, task: str, case: Case, method: str, result: Any) -> bool:
+    try:
+        return same(getattr(_fitted(answer, task, case, False), method)(case.queries), result)
+    except Trouble as trouble:
+        if trouble.kind != "raised":
+            raise
+        return False
+
+
+def _expect_methods(model: Any, task: str, case: Case) -> None:
+    for method in filter(kept, (LOGS, PROBABILITIES, LABELS)):
+        if method != LABELS or not _faulty_method():
+            _expect_method(model, task, case, method)
+
+
+def _faulty_method() -> str | None:
+    return next((method for method in (LOGS, PROBABILITIES) if not kept(method)), None)
+
+
+def _due(task: str, case: Case, method: str) -> Any:
+    return case.logs[task] if method == LOGS else softmax(case.logs[task], axis=1)
+
+
+def _expect_method(model: Any, task: str, case: Case, method: str) -> Any:
+    logs, result = case.logs[task], getattr(model, method)(case.queries)
+    if method == PROBABILITIES:
+        expect(result, _due(task, case, method), atol=1e-6)
+    elif method == LABELS:
+        _expect_winners(case, logs, result)
+    elif np.isfinite(logs).all():
+        expect(result, logs)
+    else:
+        # A very low number for an impossible class is as good as -inf.
+        scores = np.exp(as_array(result, "the log scores", 2))
+        expect(scores, np.exp(logs), "the exponential of that", atol=1e-6)
+    return result
+
+
+def _expect_winners(case: Case, logs: NDArray[np.float64], result: Any) -> None:
+    classes, labels = np.unique(case.y), as_array(result, "the labels")
+    require(len(labels) == len(logs), f"expected {len(logs)} labels, one for each row")
+    # In a near tie, either label will do.
+    allowed = logs > logs.max(axis=1, keepdims=True) - 1e-3
+    chosen = labels.astype(object)[:, None] == classes.astype(object)
+    right = np.where((allowed & chosen).any(axis=1), chosen.argmax(axis=1), logs.argmax(axis=1))
+    expect(labels, classes[right])

@@ -1,0 +1,145 @@
+"""Marking one submission.
+
+Each hidden check runs once, and decides its points. An exercise's tasks share a worker while they
+pass. For a task that lost points, the visible checks then run in a new worker, which has seen no
+hidden input: they give the example and the diagnosis, and never change the points.
+"""
+
+from collections.abc import Mapping
+from functools import partial
+
+import pytest
+
+from baserate.answers.answer import Answer
+from baserate.answers.calls import StandIn
+from baserate.answers.loading import program_for
+from baserate.catalog import Exercise, Task
+from baserate.checks.fixtures import CHECK
+from baserate.checks.follow_through import FollowThrough
+from baserate.checks.rules import Check
+from baserate.checks.scoring import Score
+from baserate.checks.verdict import Verdict
+from baserate.grading.job import Failure, Graded, Job
+from baserate.grading.judge import Judge
+from baserate.grading.memoriser import memorised_result
+from baserate.grading.messages import Example, explained
+from baserate.results import SubmissionResult, TaskResult, total
+
+
+class Marking:
+    def __init__(self, judge: Judge, job: Job) -> None:
+        self._judge, self._job, self._known = judge, job, judge.suite.known
+        submission = job.submission
+        result = SubmissionResult(submission.student, "graded", None, 0, [], [*submission.notes])
+        self._graded = Graded(result)
+        self._follow_through = FollowThrough(self._known, self._result_of)
+        self._answers = {
+            exercise.name: Answer(submission.program(exercise, self._known))
+            for exercise in judge.suite.exercises
+            if exercise.name in submission.answers and job.exercise in (None, exercise.name)
+        }
+        self._results: dict[tuple[str, str], TaskResult] = {}
+
+    def finish(self) -> Graded:
+        job, result = self._job, self._graded.result
+        try:
+            for exercise in self._judge.suite.exercises:
+                if job.exercise in (None, exercise.name):
+                    tasks = [task for task in exercise.tasks if job.task in (None, task.name)]
+                    result.tasks += [self._asked_for(exercise, task) for task in tasks]
+        finally:
+            self._judge.workshop.dismiss()
+        warnings = (warning for answer in self._answers.values() for warning in answer.warnings)
+        result.warnings = list(dict.fromkeys(warnings))
+        result.max_points = total(task.max_points for task in result.tasks)
+        if job.submission.obstacle:
+            result.state = "could_not_grade"
+            result.notes.insert(0, job.submission.obstacle)
+        else:
+            result.points = total(task.points for task in result.tasks)
+        return self._graded
+
+    def _asked_for(self, exercise: Exercise, task: Task) -> TaskResult:
+        nothing = TaskResult(exercise.name, task.name, "todo", 0.0, task.points)
+        if exercise.name not in self._job.submission.answers:
+            nothing.message = f"{exercise.module_file} was not found in the submission."
+            return nothing
+        if self._job.mode == "memorise":
+            return memorised_result(self._judge, self._answers[exercise.name], exercise, task)
+        if self._job.mode == "visible":
+            self._first_visible_failure(exercise, task)
+            return nothing
+        return self._result_of(exercise, task)
+
+    def _result_of(self, exercise: Exercise, task: Task) -> TaskResult:
+        if (exercise.name, task.name) not in self._results:
+            self._results[exercise.name, task.name] = self._mark(exercise, task)
+        return self._results[exercise.name, task.name]
+
+    def _mark(self, exercise: Exercise, task: Task) -> TaskResult:
+        judge, items = self._judge, self._judge.checks_of(exercise, task, visible=False)
+        score, failed = judge.new_score(exercise, task), []
+        judge.workshop.dismiss_if_busy()
+        for item in items:
+            if score.needs(check := item.stash[CHECK]):
+                verdict, _ = self._run(item, score)
+                score.add(check, verdict)
+                failed += [] if verdict.is_flawless or verdict.status == "todo" else [item]
+        if score.failures or score.assumed_right:
+            judge.workshop.dismiss()
+        for item in failed:
+            judge.prove_fair(item, score)
+        if score.failures:
+            hidden = self._graded.hidden
+            hidden[f"{exercise.name}.{task.name}"] = [_in_full(*each) for each in score.failures]
+        # A hang is not run again, or it would be paid for twice.
+        hung = any(v.status == "timeout" and not check.large for check, v in score.failures)
+        explicable = any(v.status not in ("todo", "timeout") for _, v in score.failures)
+        if not explicable or hung:
+            return explained(score, None)
+        return explained(score, self._first_visible_failure(exercise, task, score))
+
+    def _first_visible_failure(
+        self, exercise: Exercise, task: Task, marked: Score | None = None
+    ) -> Example | None:
+        items = self._judge.checks_of(exercise, task, visible=True)
+        score, sealed = self._judge.new_score(exercise, task), False
+        if marked:
+            score.held_up_by, score.called = {*marked.held_up_by}, {**marked.called}
+        self._judge.workshop.dismiss()
+        try:
+            for item in items:
+                verdict, saw_a_reference = self._run(item, score)
+                sealed |= saw_a_reference
+                if verdict.status != "passed":
+                    check = item.stash[CHECK]
+                    self._graded.visible[check.task_id] = _in_full(check, verdict)
+                    return Example(check, verdict, sealed)
+            return None
+        finally:
+            self._judge.workshop.dismiss()
+
+    def _run(self, item: pytest.Function, score: Score) -> tuple[Verdict, bool]:
+        """The verdict, and whether part of a reference was in the worker for it."""
+        check, used = item.stash[CHECK], []
+
+        def attempt(stand_ins: Mapping[str, StandIn]) -> Verdict:
+            used.append(bool(stand_ins))
+            find_host = partial(self._judge.host, self._answer(check.exercise), check, stand_ins)
+            return self._judge.run(item, find_host, score)
+
+        return self._follow_through.judge(score, attempt, self._judge.suite.solutions), any(used)
+
+    def _answer(self, exercise: Exercise) -> Answer:
+        """That of an exercise outside the job is the module that another answer imported."""
+        if exercise.name not in self._answers:
+            programs = (answer.program for answer in self._answers.values())
+            sources = next(each.sources for each in programs if exercise.name in each.sources)
+            self._answers[exercise.name] = Answer(program_for(exercise, sources, self._known))
+        return self._answers[exercise.name]
+
+
+def _in_full(check: Check, verdict: Verdict) -> Failure:
+    return Failure(
+        check.name, check.part, verdict.counterexample, verdict.mistake, verdict.fingerprint
+    )

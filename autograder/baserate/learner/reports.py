@@ -1,0 +1,35 @@
+"""One exercise's results from another process, which a crash or a hang of the answer ends alone."""
+
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import msgspec
+
+from baserate.catalog import Exercise
+from baserate.errors import UserError
+from baserate.learner.workspace import Workspace
+from baserate.results import TaskResult
+
+
+class Report(msgspec.Struct):
+    tasks: dict[str, TaskResult]
+    warnings: list[str]
+    # Whether the answer's top level hung, so that the checks left it out.
+    definitions_only: bool
+
+
+def report_from_new_process(
+    workspace: Workspace, exercise: Exercise, solutions: Path | None = None
+) -> Report:
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder, "report.json")
+        command = [sys.executable, "-P", "-m", "baserate.learner.progress", exercise.name]
+        command += map(str, filter(None, [output, solutions]))
+        subprocess.run(command, cwd=workspace.root, input=b"", capture_output=True, check=False)
+        if not output.exists():
+            raise UserError(
+                f"The checks of {exercise.name} ended early. Run `pytest` in a terminal to see why."
+            )
+        return msgspec.json.decode(output.read_bytes(), type=Report)
