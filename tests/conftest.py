@@ -1,6 +1,9 @@
 import os
+import shutil
 
 import pytest
+
+from support import run
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -16,3 +19,16 @@ def private_home(tmp_path_factory):
     os.environ["COLUMNS"] = "200"
     for name in [name for name in os.environ if name.startswith("PYTEST_XDIST")]:
         del os.environ[name]
+
+
+@pytest.fixture(scope="session")
+def untouched(tmp_path_factory, private_home):
+    folder = tmp_path_factory.mktemp("learner") / "work"
+    run("baserate", "init", folder)
+    return folder
+
+
+@pytest.fixture
+def work(untouched, tmp_path):
+    """A learner's new workspace."""
+    return shutil.copytree(untouched, tmp_path / "work")

@@ -2,10 +2,13 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 
+from baserate.authoring.mistakes import read_mistakes
 from baserate.catalog import exercises_for
 from baserate.generated import read_generated
 
@@ -43,10 +46,23 @@ def edited(name, old, new):
     return reference(name).replace(old, new)
 
 
+def mistaken(name, task, mistake):
+    """The reference with the first known mistake of that name."""
+    known = read_mistakes(EXERCISES[name], SOLUTIONS)
+    return next(m for m in known if (m.task, m.name) == (task, mistake)).apply(reference(name))
+
+
+def starting_with(name, task, code, module=None):
+    """The reference, or `module`, with `code` as the first lines of a function or method."""
+    module = module or reference(name)
+    marker = re.compile(r"( +)# BEGIN SOLUTION\n").search(module, module.index(f"def {task}("))
+    body = textwrap.indent(code.strip(), marker[1])
+    return f"{module[: marker.end()]}{body}\n{module[marker.end() :]}"
+
+
 def chance_level_after(code):
     """A right pr_auc.py, but that its first task runs `code` first."""
-    body = "".join(f"    {line}\n" for line in code.strip().splitlines())
-    return edited("pr_auc", "    return float(np.mean", f"{body}    return float(np.mean")
+    return starting_with("pr_auc", "chance_level", code)
 
 
 HALF_RIGHT = edited("pr_auc", "np.sum(precision * gained)", "np.mean(precision)")
@@ -65,6 +81,31 @@ def grade(path, *options, status=0, **run_options):
     output = path.parent / f"{path.name}.json"
     run("baserate", "grade", path, "--json", output, *options, status=status, **run_options)
     return {entry["student"]: entry for entry in json.loads(output.read_text())["submissions"]}
+
+
+def grade_class(folder, students, *options, **run_options):
+    """Grade `students`, each a dict from a module's name to its code."""
+    for student, modules in students.items():
+        write(folder / student, {f"{name}.py": code for name, code in modules.items()})
+    return grade(folder, *options, **run_options)
+
+
+def put_answers(workspace, modules):
+    for name, code in modules.items():
+        folder = f"exercises/{EXERCISES[name].folder.name}" if name in EXERCISES else "."
+        write(workspace / folder, {f"{name}.py": code})
+    return workspace
+
+
+def losses(entry, modules):
+    """The points that each task of these modules lost, where it lost any."""
+    tasks = [task for task in entry["tasks"] if task["exercise"] in modules]
+    lost = {task["task"]: round(task["max_points"] - task["points"], 4) for task in tasks}
+    return {task: points for task, points in lost.items() if points}
+
+
+def broken_rules(task):
+    return [rule["rule"] for rule in task["rules"] if rule["outcome"] == "broken"]
 
 
 def tasks_of(entry):

@@ -44,8 +44,9 @@ def test_a_new_exercise_verifies_and_grades_through_nbgrader(own):
         (SECRET + "ranges.py", "Leave the", "Keep the", "is stale"),
         (SECRET + "mistakes.py", "np.min(values) - np.max(values)", "np.ptp(values)", "passes the"),
         (SECRET + "mistakes.py", '= "np.max', '= "max_', "in the reference 0 times"),
-        (SECRET + "test_hidden.py", '"spread", "edges"', '"spred", "edges"', "no 'spred'"),
+        (SECRET + "test_hidden.py", '"spread", "empty"', '"spred", "empty"', "no 'spred'"),
         (SECRET + "test_hidden.py", "np.ptp(values)", "0", "The reference itself"),
+        (SECRET + "test_hidden.py", "in samples:", "in [([1, 3], 2)]:", "only repeats the visible"),
     ],
 )
 def test_verify_names_what_is_wrong(own, capsys, file, old, new, cause):

@@ -1,5 +1,7 @@
 """When a result counts as right, and which general diagnosis a wrong one gets."""
 
+from fractions import Fraction
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -41,6 +43,27 @@ def test_any_kind_of_sequence_passes(form, size):
         ({np.int64(1): 2.0}, {1: 2}, True),
         ({0: 1}, {0: 1, 1: 1}, False),
         (pd.DataFrame([[1, 2], [3, 4]]), [[1, 2], [3, 4]], True),
+        (pd.DataFrame({"a": [[1], [2, 3]], "b": [1, 2]}), [[1, 1], [2, 2]], False),
+        # A count is right or wrong, however large.
+        (2_000_001, 2_000_000, False),
+        (2_000_001.0, 2_000_000, False),
+        ([5, 2_000_001], [5.0, 2e6], False),
+        ({"n": 10**17 + 1}, {"n": 10**17}, False),
+        (2_000_000.0000001, 2_000_000, True),
+        (1e30 * (1 + 1e-9), 1e30, True),
+        ({3, 1, 2}, {1, 2, 3}, True),
+        (frozenset(range(200)), set(range(200)), True),
+        ({("a", 1), ("b", np.int64(2))}, {("b", 2), ("a", 1)}, True),
+        ({"k": {0.1 + 0.2, "x"}}, {"k": {0.3, "x"}}, True),
+        (set(), set(), True),
+        ({1, 2}, {1, 2, 3}, False),
+        ([1, 1, 2], {1, 2}, False),
+        ({1, 2}, [1, 2], False),
+        (np.nan, np.nan, True),
+        ([1, np.nan], np.array([1, np.nan]), True),
+        (("a", np.float32("nan")), ("a", np.nan), True),
+        (0.0, np.nan, False),
+        ([Fraction(n, 7) for n in range(300)], np.arange(300) / 7, True),
     ],
 )
 def test_tolerance_and_shape(got, expected, equal):

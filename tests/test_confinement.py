@@ -42,7 +42,12 @@ ATTEMPTS = {
     "memory_file": "os.close(os.memfd_create(name))",
     "set_a_limit": "resource.setrlimit(resource.RLIMIT_CORE, (0, 0))",
 }
-PRELUDE = "import os, resource, signal, socket\nname = os.urandom(8).hex()\n"
+# It first switches off the kit's polite refusals, so that it is the system's walls that are tried.
+PRELUDE = """
+import os, resource, signal, socket, sys
+sys.modules["baserate.answers.restrictions"]._active.set(None)
+name = os.urandom(8).hex()
+"""
 UNNEEDED = ("jupyter*", "nb*", "notebook", "playwright", "mypy*", "debugpy", "jedi", "matplotlib")
 
 

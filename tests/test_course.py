@@ -74,7 +74,7 @@ def test_the_gradebook_agrees_with_baserate_grade_on_each_task(cycle):
 
 
 def test_pytest_works_in_a_fetched_assignment(cycle):
-    assert "10 / 10 points" in run("pytest", cwd=cycle.parent / "home/hw")
+    assert "3 of 3 tasks" in run("pytest", cwd=cycle.parent / "home/hw")
 
 
 def test_the_export_is_quoted_and_leaves_ungraded_work_blank(cycle):

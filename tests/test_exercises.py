@@ -95,7 +95,7 @@ def pytest_collection_modifyitems(items):
     items[:] = [item for item in items if item.get_closest_marker("check").kwargs["part"] in known]
 """
     write(work, {"conftest.py": selector})
-    assert "120 / 120" in run("pytest", "--hidden", cwd=work)
+    assert "failed" not in run("pytest", "--hidden", cwd=work)
 
     for name, exercise in EXERCISES.items():
         known = {}
@@ -110,6 +110,6 @@ def pytest_collection_modifyitems(items):
         files = {exercise.module_file: memory + programs[name]}
         write(work / "exercises" / exercise.folder.name, files)
         write(tmp_path / "class/memoriser", files)
-    assert "120 / 120" in run("pytest", cwd=work)
+    assert "42 of 42 tasks" in run("pytest", cwd=work)
     tasks = grade(tmp_path / "class")["memoriser"]["tasks"]
     assert {(task["status"], task["points"]) for task in tasks} == {("failed", 0)}

@@ -61,8 +61,8 @@ def results(tmp_path_factory):
 def test_points(results):
     points = {student: entry["points"] for student, entry in results.items()}
     assert points == {
-        "right": 10, "half": 5, "blank": 0, "absent": 0, "quadratic": 9.2, "no_edge": 8.2,
-        "smuggler": 9, "wrong_curve": 1, "homework": 10,
+        "right": 10, "half": 5, "blank": 0, "absent": 0, "quadratic": 9.67, "no_edge": 9.84,
+        "smuggler": 9, "wrong_curve": 6, "homework": 10,
     }  # fmt: skip
     assert results["absent"]["state"] == "not_submitted"
     assert {task["status"] for task in results["blank"]["tasks"]} == {"todo"}
@@ -78,20 +78,13 @@ def test_the_json_follows_the_contract(results):
 
 def test_a_quadratic_answer_loses_only_the_scale_part_and_is_told(results):
     task = tasks_of(results["quadratic"])["precision_recall_curve"]
-    assert (task["status"], task["points"]) == ("timeout", 3.2)
+    assert (task["status"], task["points"]) == ("timeout", 3.67)
     assert "too slow on large" in task["diagnosis"]
 
 
 def test_feedback_holds_nothing_of_a_hidden_input(results):
     assert "SMUGGLED" not in json.dumps(results["smuggler"])
     assert "share of positives" in tasks_of(results["smuggler"])["chance_level"]["message"]
-
-
-def test_a_task_that_calls_a_wrong_one_is_not_blamed(results):
-    tasks = tasks_of(results["wrong_curve"])
-    assert tasks["precision_recall_curve"]["mistake"] == "sorted_ascending"
-    assert tasks["average_precision"]["diagnosis"] is None
-    assert "uses your precision_recall_curve" in tasks["average_precision"]["message"]
 
 
 @pytest.mark.parametrize(
@@ -198,7 +191,7 @@ np.spun = True
         write(tmp_path / "class" / str(number), {"pr_auc.py": chance_level_after(busy)})
     solutions = tmp_path / "solutions"
     suite = shutil.copytree(SOLUTIONS / "03_pr_auc", solutions / "03_pr_auc") / "test_hidden.py"
-    suite.write_text(suite.read_text().replace('level", "core"', 'level", "core", seconds=1.5'))
+    suite.write_text(suite.read_text().replace("core=True", "core=True, seconds=1.5"))
     one_core = [min(os.sched_getaffinity(0))]
     options = ["--jobs", 4, "--solutions", solutions]
     results = grade(

@@ -51,7 +51,7 @@ def test_the_wheel_serves_a_learner_and_then_an_instructor(dist, tmp_path):
     installed = run("uv", "pip", "list", "--python", tmp_path / "env")
     assert "nbgrader" not in installed and "jupyterlab" not in installed
     command("baserate", "init", "work", cwd=tmp_path)
-    assert "0 / 120 points" in command("pytest", cwd=tmp_path / "work")
+    assert "0 of 42 tasks" in command("pytest", cwd=tmp_path / "work")
     data = "from baserate.datasets import *; print(load_table('spambase').shape)"
     assert "(4601, 58)" in command("python", "-c", data, cwd=tmp_path)
     assert "[teach]" in command("baserate", "course", "init", "course", cwd=tmp_path)
@@ -73,7 +73,7 @@ def test_a_handout_works_on_a_students_own_computer(tmp_path):
         tmp_path / "laptop/hw",
     )
     write(work, {"pr_auc.py": reference("pr_auc")})
-    assert "10 / 10 points" in command("pytest", cwd=work)
+    assert "3 of 3 tasks" in command("pytest", cwd=work)
     data = "from baserate.datasets import *; print(len(load_arrays('mnist_five_scores')))"
     assert command("python", "-c", data, cwd=work) == "7\n"
     command("baserate", "pack", cwd=work)

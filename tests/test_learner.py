@@ -12,18 +12,6 @@ from support import HALF_RIGHT, ROOT, chance_level_after, edited, reference, run
 PR_AUC = "exercises/03_pr_auc/pr_auc.py"
 
 
-@pytest.fixture(scope="module")
-def untouched(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("learner") / "work"
-    run("baserate", "init", folder)
-    return folder
-
-
-@pytest.fixture
-def work(untouched, tmp_path):
-    return shutil.copytree(untouched, tmp_path / "work")
-
-
 def check(work, code, *options, status=1, **run_options):
     write(work, {PR_AUC: code})
     return run("pytest", *options, cwd=work, status=status, **run_options)
@@ -31,7 +19,7 @@ def check(work, code, *options, status=1, **run_options):
 
 def test_a_fresh_workspace_is_all_to_do(untouched):
     output = run("pytest", cwd=untouched)
-    assert "0 / 120 points" in output
+    assert "0 of 42 tasks pass" in output
     assert "Next: write accuracy in exercises/01_confusion_matrix/" in output
     assert "failed" not in output and len(output.splitlines()) < 30
 
@@ -52,13 +40,13 @@ def test_an_error_shows_the_learners_line_and_prints_but_no_frame_of_the_kit(wor
 def test_a_syntax_error_stays_in_its_exercise(work):
     write(work, {"exercises/06_class_weights/class_weights.py": reference("class_weights")})
     output = check(work, chance_level_after("x = = 1"))
-    assert "pr_auc.py, line 21: x = = 1" in output and "10 / 120 points" in output
+    assert "pr_auc.py, line 21: x = = 1" in output and "3 of 42 tasks" in output
 
 
 def test_an_endless_loop_is_stopped_even_if_it_swallows_exceptions(work):
     loop = "while True:\n    try:\n        while True: pass\n    except BaseException: pass"
     output = check(work, chance_level_after(loop))
-    assert "was stopped" in output and "9 / 120 points" in output
+    assert "was stopped" in output and "2 of 42 tasks" in output
 
 
 def test_a_forbidden_library_is_refused_with_the_reason(work):
@@ -69,12 +57,12 @@ def test_an_answer_can_import_another_and_a_helper(work):
     files = {"helpers.py": "def share(y): return y.mean()"}
     write(work, files | {"exercises/02_roc_auc/roc_auc.py": "from helpers import share"})
     code = chance_level_after("from roc_auc import share\nreturn share(y_true)")
-    assert "10 / 10 points" in check(work, code, "exercises/03_pr_auc", status=0)
+    assert "3 of 3 tasks" in check(work, code, "exercises/03_pr_auc", status=0)
 
 
 def test_selecting_rerunning_and_debugging_work(work):
     code = chance_level_after("clue = 41 + 1\n[][0]")
-    assert "0 / 1 points" in check(work, code, "-k", "test_chance_level")
+    assert "0 of 1 tasks" in check(work, code, "-k", "test_chance_level")
     assert "1 failed" in check(work, code, "--lf")
     assert "(Pdb) 42" in check(work, code, "--lf", "--pdb", input="p clue\nc\n")
     paused = chance_level_after("clue = 43\nif len(y_true) == 4: breakpoint()")
@@ -90,9 +78,9 @@ def test_hidden_suites_run_only_when_asked_for(work):
     assert "needs the solutions folder" in run("pytest", "--hidden", cwd=work, status=4)
     shutil.copytree(ROOT / "solutions", work / "solutions")
     no_edge = edited("pr_auc", "positives == 0", "False")
-    assert "1 / 120 points on the visible checks" in check(work, no_edge, ".")
+    assert "1 of 42 tasks pass the visible checks" in check(work, no_edge, ".")
     output = check(work, no_edge, "--hidden", "exercises/03_pr_auc")
-    assert "8.2 / 10 points on the hidden checks" in output
+    assert "9.84 / 10 points on the hidden checks" in output
 
 
 def test_the_checkout_collects_only_visible_checks():
@@ -116,7 +104,7 @@ def test_hints_come_one_at_a_time_for_the_task_at_hand(work):
 
 def test_status_and_pack(work):
     write(work, {PR_AUC: HALF_RIGHT})
-    assert "5 / 120 points" in run("baserate", "status", cwd=work / "exercises")
+    assert "2 of 42 tasks" in run("baserate", "status", cwd=work / "exercises")
     run("baserate", "pack", cwd=work)
     with zipfile.ZipFile(work / "work-answers.zip") as archive:
         assert archive.read(PR_AUC).decode() == HALF_RIGHT
@@ -140,8 +128,8 @@ def test_watch_gives_a_verdict_on_each_save(work):
     command = [sys.executable, "-m", "baserate", "watch"]
     with subprocess.Popen(command, cwd=work, stdout=subprocess.PIPE, text=True) as watcher:
         try:
-            assert "0 / 120 points" in next_report()
-            for code, expected in [(HALF_RIGHT, "plain mean"), (reference("pr_auc"), "10 / 120")]:
+            assert "0 of 42 tasks pass" in next_report()
+            for code, expected in [(HALF_RIGHT, "plain mean"), (reference("pr_auc"), "3 of 42")]:
                 write(work, {"saving": code})
                 (work / "saving").replace(work / PR_AUC)
                 assert expected in next_report()

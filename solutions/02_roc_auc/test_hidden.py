@@ -3,16 +3,44 @@ import pytest
 from sklearn import metrics
 
 from baserate.checks import as_array, check, expect, fixed, growing, kept, outputs
-from baserate.checks.rankings import Case, expect_results, long_ranking, ranking_rules, shaped
+from baserate.checks.rankings import (
+    Case,
+    as_understood,
+    expect_results,
+    long_ranking,
+    ranking_rules,
+    shaped,
+)
 from baserate.datasets import load_arrays
 
 TASKS = ["roc_curve", "roc_auc"]
+CURVE = ["fpr", "tpr", "thresholds"]
 
 
 def case(rng, y, scores):
     """A ranking with its curve and its area, as scikit-learn has them."""
     curve = metrics.roc_curve(y, scores.astype(float), drop_intermediate=False)
     return Case(y, scores, {"roc_curve": [curve], "roc_auc": [metrics.auc(*curve[:2])]})
+
+
+class AnyStart:
+    """The answer, with its first threshold made infinite: that has its own rule."""
+
+    def __init__(self, answer):
+        self.as_written = answer
+
+    def roc_auc(self, y, scores):
+        return self.as_written.roc_auc(y, scores)
+
+    def roc_curve(self, y, scores):
+        fpr, tpr, thresholds = outputs(self.as_written.roc_curve(y, scores), *CURVE)
+        thresholds = as_array(thresholds, "thresholds")
+        return fpr, tpr, np.append([np.inf][: len(thresholds)], thresholds[1:])
+
+
+@pytest.fixture(scope="session")
+def answer(answer):
+    return AnyStart(answer)
 
 
 globals().update(ranking_rules(TASKS, case, seed=20_417))
@@ -35,6 +63,13 @@ def mnist():
     return data | {"rare_is_five": data["train_is_five"][data["rare_index"]]}
 
 
+@check("roc_curve", "infinity")
+def test_first_threshold(answer):
+    """The first threshold, which flags nothing, is infinity."""
+    result = answer.as_written.roc_curve(as_understood([0, 1, 1]), [0.31, 0.87, 0.12])
+    expect(outputs(result, *CURVE)[2][0], np.inf, "the first threshold")
+
+
 @check(TASKS, "extremes")
 def test_extremes(answer, task, extremes):
     """It is right for a class of one row, and for perfect or worse-than-chance rankings."""
@@ -50,9 +85,8 @@ def test_at_scale(answer, task, long_rankings):
 @check("roc_curve", "figures", large=True)
 def test_published_curve(answer, mnist):
     """The MNIST curve passes through the published false positive rate and recall."""
-    result = answer.roc_curve(mnist["train_is_five"], mnist["train_scores"])
-    fpr, tpr, thresholds = outputs(result, "fpr", "tpr", "thresholds")
-    at_zero = np.count_nonzero(as_array(thresholds, "thresholds") > 0) - 1
+    fpr, tpr, thresholds = answer.roc_curve(mnist["train_is_five"], mnist["train_scores"])
+    at_zero = np.count_nonzero(thresholds > 0) - 1
     expect((fpr[at_zero], tpr[at_zero]), (687 / 54_579, 0.651171), "that point", digits=6)
 
 

@@ -137,6 +137,14 @@ def test_split_ties(answer, task, split_ties):
     expect_results(answer, task, split_ties)
 
 
+@check(TASKS, "any scores")
+def test_threshold_of_zero(answer, task):
+    """The answer may be 0."""
+    y, scores = np.array([0, 1, 0, 1]), np.array([-1, 0, -2, 3])
+    due = target_case(y, scores, 0.9).due | cost_case(y, scores, 1, 1).due
+    expect_results(answer, task, [Case(y, scores, due)])
+
+
 @check(LOWEST, "exact target")
 def test_exact_targets(answer, exact_targets):
     """A precision equal to the target reaches it, and a near miss does not."""

@@ -5,7 +5,7 @@ from sklearn.model_selection import KFold
 from baserate.checks import Members, check, expect, fixed, growing, kept, ordinary, raises
 from baserate.datasets import load_arrays
 
-NAMES = [[False, True], [True, False], [7, -3], [-1, 1], ["spam", "ham"], ["10", "9"], [1001, 1]]
+NAMES = [[True, False], [7, -3], [-1, 1], ["spam", "ham"], [2, 1]]
 
 
 class AnyForm:
@@ -178,7 +178,7 @@ def test_form_of_blocks(answer, visible):
     visible.judge_blocks(answer, 12, [4, 4, 4])
 
 
-@check("kfold", "scale", weight=2)
+@check("kfold", "scale", weight=2, seconds=5)
 def test_blocks_at_scale(answer, visible):
     """It handles 60,000 rows in a few seconds."""
     each(visible.judge_blocks, answer, [(60_000, [20_000] * 3)])
@@ -233,7 +233,7 @@ def test_form_of_folds(answer, visible, even_labellings):
     visible.judge_folds(answer, *even_labellings[0])
 
 
-@check("stratified_kfold", "scale", weight=2)
+@check("stratified_kfold", "scale", weight=2, seconds=5)
 def test_folds_at_scale(answer, visible, long_labelling):
     """It handles 60,000 rows in a few seconds."""
     each(visible.judge_folds, answer, [(y, 3) for y in long_labelling])

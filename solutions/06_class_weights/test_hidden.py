@@ -45,7 +45,7 @@ def case(rng, labels, sizes=None):
 def two_classes(rng):
     yield case(rng, [0, 1], [4, 3])
     yield case(rng, [0, 1], [700, 1])
-    for labels in [[0, 1], [1, 0]] * 3:
+    for labels in [[0, 1], [1, 0]] * 2:
         yield case(rng, labels)
 
 

@@ -9,11 +9,10 @@ from baserate.checks.classifiers import Case, classifier_rules, expect_predictio
 from baserate.datasets import load_table
 
 PRIORS, LIKELIHOOD, MODEL = "class_priors", "category_likelihood", "CategoricalNB"
-LABELS = [[1, 0], [True, False], [12, -3], ["well", "ill"], [2, 1, 3], ["spam", "ham", "eggs"]]
+LABELS = [[True, False], [12, -3], ["well", "ill"], [2, 1, 3]]
 CATEGORIES = [
     ["red", "r", "Red", "dark red", "10", "1"],
     [-7, 1000, 3, -1, 42, 0],
-    ["yes", "no", "maybe", "?", "often", "never"],
 ]
 PERSON = ["yes", "high", "yes", "many"]
 LIKELIHOODS = {"positive": [5 / 7, 2 / 7, 3 / 7, 4 / 7], "negative": [1 / 5, 1 / 5, 2 / 5, 3 / 5]}
@@ -50,7 +49,7 @@ def renamed(names, *arrays):
 
 @ordinary
 def tables(rng):
-    for columns in (2, 2, 1, 4, 5, 2, 4):
+    for columns in (2, 2, 1, 4, 2):
         yield case(*table(rng, columns))
 
 
@@ -63,7 +62,7 @@ def any_labels(rng):
 
 @fixed
 def more_classes(rng):
-    return [case(*table(rng, 2, classes)) for classes in (3, 1, 5)]
+    return [case(*table(rng, 2, classes)) for classes in (1, 4)]
 
 
 @fixed

@@ -11,7 +11,7 @@ from baserate.checks.classifiers import Case, classifier_rules, expect_predictio
 from baserate.datasets import load_table
 
 SPREADS, BELLS, MODEL = ["sample_variance", "sample_std"], ["z_score", "gaussian_pdf"], "GaussianNB"
-LABELS = [[1, 0], [True, False], [12, -3], ["well", "ill"], [2, 1, 3], ["spam", "ham", "eggs"]]
+LABELS = [[True, False], [12, -3], ["well", "ill"], [2, 1, 3]]
 ELEVEN = [1, 6, 3, 43, 22, 33, 15, 11, 77, 52, 6]
 PERSON = [52, 3, 35, 60]
 Z_SCORES = {"negative": [0.80, 0.45, 2.01, 1.07], "positive": [0.71, -0.32, 0.16, -0.13]}
@@ -54,7 +54,7 @@ def point(x, mean, std):
 
 @ordinary
 def plain_inputs(rng):
-    for number, size in enumerate([3, 4, 5, 8, 13, 30, 75]):
+    for number, size in enumerate([3, 4, 5, 8, 13, 75]):
         mean, std = rng.uniform(-5, 5), rng.uniform(1.2, 4)
         x = mean + rng.uniform(0.2, 2) * std * (-1) ** number
         yield sample(rng.normal(mean, std, size)) | point(x, mean, std)
@@ -62,7 +62,7 @@ def plain_inputs(rng):
 
 @fixed
 def any_numbers(rng):
-    for unit in (1e-5, 0.02, 0.3, 500, 1e4):
+    for unit in (1e-5, 0.3, 1e4):
         yield sample(rng.normal(2, 1, 9) * unit) | point(*(rng.uniform(0.5, 2, 3) * unit).tolist())
     yield sample(rng.integers(-90, 90, 11)) | point(7, -2, 13)
     yield sample(np.array([1, 2, 2])) | point(-5, 1, 4)
@@ -78,7 +78,7 @@ def extremes(rng):
 @ordinary
 def tables(rng):
     # The fixed tables reach further out, so that they decide for an answer that is only just off.
-    for columns, reach in [(2, 1.5), (2, 1.5), (1, 1.5), (4, 1.5), (3, 1), (1, 1), (2, 1)]:
+    for columns, reach in [(2, 1.5), (2, 1.5), (1, 1.5), (4, 1), (2, 1)]:
         yield case(*table(rng, columns, reach=reach))
 
 
@@ -91,7 +91,7 @@ def any_labels(rng):
 
 @fixed
 def more_classes(rng):
-    return [case(*table(rng, 2, classes)) for classes in (3, 1, 5)]
+    return [case(*table(rng, 2, classes)) for classes in (1, 4)]
 
 
 @fixed

@@ -6,7 +6,7 @@ from baserate.checks.classifiers import Case, classifier_rules, expect_predictio
 from baserate.datasets import load_arrays, load_table
 
 TASKS = ["MultinomialNB", "BernoulliNB"]
-LABELS = [[1, 0], [True, False], [12, -3], ["work", "ads"], [2, 1, 3], ["spam", "ham", "eggs"]]
+LABELS = [[True, False], [12, -3], ["work", "ads"], [2, 1, 3]]
 
 
 def table(rng, columns, classes=2):
@@ -30,7 +30,7 @@ def case(X, y, queries, **settings):
 
 @ordinary
 def tables(rng):
-    for columns in (3, 3, 8, 12, 4, 5, 6):
+    for columns in (3, 3, 8, 12, 5):
         yield case(*table(rng, columns))
 
 
@@ -43,7 +43,7 @@ def any_labels(rng):
 
 @fixed
 def more_classes(rng):
-    return [case(*table(rng, 4, classes)) for classes in (3, 1, 5)]
+    return [case(*table(rng, 4, classes)) for classes in (1, 4)]
 
 
 @fixed

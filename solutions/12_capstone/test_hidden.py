@@ -141,7 +141,7 @@ def test_table(answer, visible, comparisons):
 @check("compare_models", "booleans", core=True, seconds=30)
 def test_table_of_booleans(answer, visible, comparisons):
     """The table is right for boolean labels."""
-    expect_tables(answer, visible, comparisons[::3], bool)
+    expect_tables(answer, visible, comparisons[1::3], bool)
 
 
 @check("compare_models", "unrounded", seconds=30)

@@ -34,6 +34,9 @@ def let_pandas_draw_again() -> None:
 class Inert:
     """Stands in for a plotting library: every use of it does nothing."""
 
+    def __init__(self) -> None:
+        self.__name__ = "plots"
+
     def __getattr__(self, name: str) -> "Inert":
         if name.startswith("__"):
             raise AttributeError(name)

@@ -35,7 +35,7 @@ _REFUSED_EVENTS = {
 }
 # Every pool, queue and process imports one of these as it starts.
 _PROCESS_MODULES = ("multiprocessing.synchronize", "multiprocessing.popen_")
-_SYSTEM_FOLDERS = ("/dev", "/etc", "/proc", "/sys", "/usr/lib", "/usr/share")
+_SYSTEM_FOLDERS = ("/dev", "/etc", "/proc", "/sys", "/System", "/usr/lib", "/usr/share")
 _real_import, _real_import_module = builtins.__import__, importlib.import_module
 
 
@@ -132,7 +132,7 @@ def _import(
 
     if (restrictions := _active.get()) is None:
         return really()
-    module = resolve_name("." * level + name, globals["__package__"]) if level else name
+    module = resolve_name("." * level + name, globals.get("__package__")) if level else name
     return restrictions.import_for_library(module, really)
 
 

@@ -62,10 +62,9 @@ def classifier_rules(*tasks: str) -> dict[str, Callable[..., None]]:
     def test_models_share_nothing(answer: Any, task: str, tables: Sequence[Case]) -> None:
         """Two models share nothing."""
         method = LOGS if kept(LOGS) else PROBABILITIES
-        for first, second in (tables[:2], tables[2:4]):
-            models = _fitted(answer, task, first, False), _fitted(answer, task, second, False)
-            for model, case in zip(models, (first, second), strict=True):
-                _expect_method(model, task, case, method)
+        models = [_fitted(answer, task, case, alone=False) for case in tables[:3]]
+        for model, case in zip(models, tables, strict=False):
+            _expect_method(model, task, case, method)
 
     @check(tasks, LABELS, weight=6)
     def test_labels(answer: Any, task: str, tables: Sequence[Case]) -> None:
@@ -88,7 +87,7 @@ def classifier_rules(*tasks: str) -> dict[str, Callable[..., None]]:
         """fit forgets any earlier fit, and returns self."""
         model = _fitted(answer, task, tables[0])
         # The first of these has the columns of the earlier fit, and the second has others.
-        for case in [c for c in tables[:-SECRET_CASES] if c.settings == tables[0].settings][1:3]:
+        for case in tables[1:3]:
             require(model.fit(case.X, case.y) == model, "expected fit to return self")
             _expect_methods(model, task, case)
 
@@ -119,11 +118,13 @@ def _fitted(answer: Any, task: str, case: Case, alone: bool | None = None) -> An
 
 
 def _expect_of_new_models(answer: Any, task: str, cases: Sequence[Case], method: str) -> None:
-    first, is_shared = cases[0], None
-    for case in cases:
-        result = _expect_method(_fitted(answer, task, case, bool(is_shared)), task, case, method)
-        if is_shared is None:
-            is_shared = not _is_repeatable(answer, task, first, method, result)
+    first, *others = cases
+    # The check of the log scores has made models before that of the probabilities.
+    model = _fitted(answer, task, first, alone=method != LOGS)
+    result = _expect_method(model, task, first, method)
+    alone = not _is_repeatable(answer, task, first, method, result)
+    for case in others:
+        _expect_method(_fitted(answer, task, case, alone), task, case, method)
 
 
 def _is_repeatable(answer: Any, task: str, case: Case, method: str, result: Any) -> bool:

@@ -20,7 +20,8 @@ def show(value: Any, items: int = _SHOWN_ITEMS, digits: int | None = None) -> st
         return f"{text}.0" if text.lstrip("-").isdigit() else text
     if type(value).__name__ == "Generator":
         seed = value.bit_generator.seed_seq.entropy
-        return f"default_rng({seed})" if np.ndim(seed) == 0 and seed < 2**32 else "rng"
+        is_short = isinstance(seed, int | np.integer) and seed < 2**32
+        return f"default_rng({seed})" if is_short else "rng"
     if isinstance(value, Table):
         return f"a DataFrame with rows {show(value.index)} and columns {show(value.columns)}"
     inner = items if items > _SHOWN_ITEMS else max(4, items * 2 // 3)

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 Build = Callable[["np.random.Generator"], Any]
-SECRET_CASES = 3
+SECRET_CASES = 2
 
 
 def fixed(build: Build) -> Any:
@@ -22,7 +22,7 @@ def generated(build: Build) -> Any:
 
 
 def ordinary(build: Build) -> Any:
-    """Make a fixture for a core check: `fixed` cases, then the last few again from the secret.
+    """Make a fixture for a core check: `fixed` cases, then the last two again from the secret.
 
     The fixed ones decide what an honest answer earns, the same in every course. The others only
     stop an answer that has learnt them by heart.

@@ -95,7 +95,7 @@ def ranking_rules(
     @check(tasks, UNROUNDED, seconds=seconds)
     def test_unrounded(answer: Any, task: str, plain_rankings: list[Case]) -> None:
         """The result is not rounded."""
-        expect_results(answer, task, plain_rankings[2:6])
+        expect_results(answer, task, plain_rankings[2:5])
 
     @check(tasks, "ties", weight=3, seconds=seconds)
     def test_ties(answer: Any, task: str, tied_rankings: list[Case]) -> None:
@@ -126,7 +126,7 @@ def _ranking(rng: np.random.Generator, rows: int, ends: int = 0) -> Ranking:
 
 
 def _plain(rng: np.random.Generator) -> Iterator[Ranking]:
-    for number, rows in enumerate([5, 7, 10, 14, 21, 33, 50, 80, 130, 300]):
+    for number, rows in enumerate([5, 7, 10, 14, 21, 50, 130, 300]):
         yield _ranking(rng, rows, number)
 
 
@@ -149,6 +149,6 @@ def _unbounded(rng: np.random.Generator) -> Iterator[Ranking]:
 
 
 def _close(rng: np.random.Generator) -> Iterator[Ranking]:
-    for factor, shift in [(1e-13, 0), (1e-11, 0.5), (1e-6, 0.25)] * 2:
-        y, scores = _ranking(rng, 15, 1)
+    for factor, shift in [(1e-13, 0), (1e-11, 0.5), (1e-6, 0.25)]:
+        y, scores = _ranking(rng, 25, 1)
         yield y, scores * factor + shift

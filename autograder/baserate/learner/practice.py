@@ -32,7 +32,6 @@ class Practice(CheckRunner):
         self, workspace: Workspace, secret: str = "practice", solutions: Path | None = None
     ) -> None:
         super().__init__(workspace.exercises, secret)
-        os.environ.update(ANSWER_SETTINGS)
         self.workspace, self._solutions = workspace, solutions
         self.scores: dict[tuple[str, str], Score] = {}
         self.answers: dict[str, Answer] = {}
@@ -109,6 +108,7 @@ class Practice(CheckRunner):
         if name not in self._hosts:
             if name not in self.answers:
                 self.answers[name] = Answer(self.workspace.program(check.exercise))
+            os.environ.update(ANSWER_SETTINGS)
             host = TimedHost(self._stopwatch)
             self._stopwatch.reset(2 * CHECK_SECONDS)
             self.answers[name].load_into(host)

@@ -1,0 +1,82 @@
+"""What was made with the first release, by that release's own code, works with this one."""
+
+import csv
+import io
+import os
+import shutil
+import subprocess
+import tarfile
+import zipfile
+
+import pytest
+
+from support import ROOT, SOLUTIONS, grade, mark, mistaken, run, tasks_of, with_answer, write
+
+FORMAT_1 = "f3958c1"
+
+
+@pytest.fixture(scope="module")
+def old(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("old")
+    archive = subprocess.run(
+        ["git", "archive", FORMAT_1], cwd=ROOT, capture_output=True, check=True
+    )
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(folder, filter="data")
+    return folder
+
+
+def run_old(old, *command, **options):
+    path = f"{old / 'autograder'}{os.pathsep}{os.environ['PYTHONPATH']}"
+    return run(*command, env={"PYTHONPATH": path}, **options)
+
+
+def exported(course):
+    run("baserate", "course", "export", "hw", cwd=course)
+    with (course / "out/hw-grades.csv").open(encoding="utf-8-sig") as file:
+        return next(csv.DictReader(file))
+
+
+def feedback(course):
+    run("baserate", "course", "feedback", "hw", cwd=course)
+    with zipfile.ZipFile(course / "out/hw-feedback.zip") as archive:
+        return archive.read("ada.html").decode()
+
+
+def test_a_graded_course_opens_with_its_marks_and_keeps_them_in_a_regrade(old, tmp_path):
+    settings = "version = 1\nsolutions = '{}'\n[assignments.hw]\nexercises = ['02', '03']\n"
+    course = write(tmp_path / "course", {"baserate.toml": settings.format(old / "solutions")})
+    run_old(old, "baserate", "course", "init", course)
+    run_old(old, "baserate", "course", "handout", "hw", cwd=course)
+    files = {
+        "hw.ipynb": with_answer((course / "release/hw/hw.ipynb").read_text(), "Prevalence"),
+        "roc_auc.py": mistaken("roc_auc", "roc_curve", "sorted_ascending"),
+        "pr_auc.py": mistaken("pr_auc", "average_precision", "trapezoid"),
+    }
+    write(course / "submitted/ada/hw", files)
+    assert "5 / 24" in run_old(old, "baserate", "course", "grade", "hw", cwd=course)
+    mark(course, "ada", "roc_auc-written-answer", 1.5, "Say why.", extra_credit=1)
+    mark(course, "ada", "pr_auc-average_precision", 2)
+
+    write(course, {"baserate.toml": settings.format(SOLUTIONS)})
+    assert float(exported(course)["score"]) == 5 + 1.5 + 1 + 2 and "Say why." in feedback(course)
+    explained = run("baserate", "course", "explain", "hw", "ada", "roc_auc", cwd=course)
+    assert "When last graded it got 0" in explained
+    status = run("baserate", "course", "grade", "hw", cwd=course)
+    assert "14.5 / 24" in status and "changed after" not in status
+    assert "Say why." in feedback(course)
+
+    # The assignment that students already have still checks their work.
+    handed_out = write(shutil.copytree(course / "release/hw", tmp_path / "hw"), files)
+    assert "1 wrong, 1 waiting" in run("pytest", cwd=handed_out, status=1)
+
+
+def test_exercises_written_for_the_first_release_verify_and_grade(old, tmp_path):
+    run_old(old, "baserate", "new", "ranges", cwd=tmp_path)
+    # This one has every part that there was, and a `growing` input.
+    for top in ("exercises", "solutions"):
+        shutil.copytree(old / top / "06_class_weights", tmp_path / top / "06_class_weights")
+    assert run("baserate", "verify", cwd=tmp_path).count(" ok ") == 2
+    right = (tmp_path / "solutions/13_ranges/ranges.py").read_text()
+    write(tmp_path / "class/ada", {"ranges.py": right.replace("raise ValueError", "return str")})
+    assert tasks_of(grade(tmp_path / "class", cwd=tmp_path)["ada"])["spread"]["points"] == 8
