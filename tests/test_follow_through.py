@@ -50,6 +50,16 @@ def average_precision(y_true, scores):
     return sum(p * (r - before) for p, r, before in zip(precision, recall, [0] + recall))
 """
 )
+WITH_NAMES = starting_with(
+    "confusion_matrix",
+    "recall",
+    "c = confusion_counts(y_true, y_pred)\nreturn c.tp and c.tp / (c.tp + c.fn)",
+    edited(
+        "confusion_matrix",
+        "return tn, fp, fn, tp",
+        "return __import__('collections').namedtuple('C', 'tn fp fn tp')(tn, fn, fp, tp)",
+    ),
+)
 INHERITED = (
     mistaken("count_nb", "MultinomialNB", "position_not_label").replace(
         "class BernoulliNB:", "class BernoulliNB(MultinomialNB):"
@@ -96,11 +106,13 @@ CASES = {
         "precision_recall_curve",
     ),
     "with_lists": ({"pr_auc": WITH_LISTS}, "precision_recall_curve"),
+    "with_names": ({"confusion_matrix": WITH_NAMES}, "confusion_counts"),
     "inherited": ({"count_nb": INHERITED}, "MultinomialNB"),
 }
 OWN_MISTAKE = "np.sum(precision * gained)", "np.mean(precision)"
 OTHERS = {
     "both_wrong": {"pr_auc": WRONG_PR.replace(*OWN_MISTAKE)},
+    "unrelated": {"pr_auc": edited("pr_auc", "positives == 0", "False").replace(*OWN_MISTAKE)},
     "local_variable": {
         "confusion_matrix": starting_with(
             "confusion_matrix",
@@ -147,6 +159,8 @@ def test_a_second_mistake_still_costs_and_keeps_its_diagnosis(results):
         0,
         "plain_mean",
     )
+    # Where the faulty task makes no difference to it, the example is the student's own to see.
+    assert "returned 0.75" in tasks_of(results["unrelated"])["average_precision"]["message"]
     assert broken_rules(tasks_of(results["with_lists"])["precision_recall_curve"]) == ["ties"]
 
 

@@ -48,6 +48,13 @@ with plt.style.context("ggplot"):
     (line,) = left.plot(priors)
     plt.show()
 """
+THREADS = """
+import threading
+from concurrent.futures import ThreadPoolExecutor
+meeting = threading.Barrier(40, timeout=9)
+with ThreadPoolExecutor(40) as pool:
+    list(pool.map(lambda _: (np.ones(999), meeting.wait()), range(40)))
+"""
 PANDAS_PLOTS = "import pandas as pd\npd.Series([1, 2]).plot()\npd.DataFrame({'a': [1]}).hist()"
 REAL_PLOT = "import matplotlib.pyplot as plt\nassert plt.plot([1])[0].get_ydata()[0] == 1\n"
 # One workspace and one student can hold all of these, since each is in its own exercise.
@@ -66,6 +73,9 @@ HARMLESS = {
         "np.array([weight_of[label] for label in y.tolist()])",
         "list(map({c: Fraction(w) for c, w in weight_of.items()}.get, y.tolist()))",
     ),
+    "categorical_nb": "import warnings\nwarnings.simplefilter('error')\n"
+    + starting_with("categorical_nb", "class_score", "np.log(0)"),
+    "gaussian_nb": starting_with("gaussian_nb", "z_score", THREADS),
     "bayes_theorem": starting_with("bayes_theorem", "posterior", AXES) + "print(1 / 0)\n",
     "capstone": starting_with("capstone", "compare_models", DISPLAYS, IN_PARALLEL),
 }

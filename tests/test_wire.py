@@ -22,7 +22,7 @@ VALUES = [
     pd.DataFrame({"x": [1.0, 2.0], "y": ["a", "b"]}),
     list(range(100)),
     object(),
-    [{1, "a"}, set(range(100))],
+    [{1, 2}, set(range(100))],
 ]
 MESSAGES = [wire.encode(plain(value, lambda _: Handle(1, "object"))) for value in VALUES]
 

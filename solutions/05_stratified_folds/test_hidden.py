@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.model_selection import KFold
 
-from baserate.checks import Members, check, expect, fixed, growing, kept, ordinary, raises
+from baserate.checks import check, expect, fixed, growing, kept, ordinary, raises
 from baserate.datasets import load_arrays
 
 NAMES = [[True, False], [7, -3], [-1, 1], ["spam", "ham"], [2, 1]]
@@ -19,7 +19,7 @@ class AnyForm:
 
 
 def row_numbers(value):
-    if isinstance(value, Members):
+    if isinstance(value, frozenset):
         return list(value)
     if isinstance(value, list | tuple) and not all(isinstance(v, int | float) for v in value):
         return [row_numbers(item) for item in value]

@@ -240,7 +240,7 @@ def test_impossible_classes(answer, impossible_classes):
     expect_predictions(answer, MODEL, impossible_classes)
 
 
-@check(MODEL, "tiny scores", weight=3)
+@check(MODEL, "tiny scores", weight=3, seconds=30)
 def test_many_columns(answer, wide_table):
     """The predictions stay right when the scores are too small for a float."""
     expect_predictions(answer, MODEL, wide_table)

@@ -1,5 +1,6 @@
 """Noting which tasks an answer really calls, and putting a right one in a faulty one's place."""
 
+from collections import namedtuple
 from collections.abc import Callable, Mapping
 from functools import wraps
 from inspect import isfunction
@@ -78,6 +79,8 @@ def _as_checks_give(argument: Any) -> Any:
 def _form_of(value: Any, depth: int = 0) -> Form:
     if type(value).__name__ == "Series":
         return ["series", []]
+    if isinstance(value, tuple) and hasattr(value, "_fields"):
+        return ["named", list(value._fields)]
     kind = next((name for name, each in _KINDS.items() if isinstance(value, each)), None)
     items = value[:4] if kind in ("list", "tuple") and depth < 3 else []
     return [kind, [_form_of(item, depth + 1) for item in items]] if kind else None
@@ -91,6 +94,8 @@ def _recast(value: Any, form: Form) -> Any:
         import pandas as pd
 
         return pd.Series(value)
+    if kind == "named" and len(inner) == len(value):
+        return namedtuple("Result", inner)(*value)
     if kind not in ("list", "tuple"):
         return value
     if isinstance(value, np.ndarray):

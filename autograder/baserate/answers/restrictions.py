@@ -9,6 +9,7 @@ import importlib
 import os
 import sys
 import tempfile
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -65,8 +66,8 @@ class Restrictions:
         before = builtins.__import__, importlib.import_module
         builtins.__import__, importlib.import_module = _import, _import_module
         try:
-            # A debugger needs files, sockets and libraries. pydevd is the one in most editors.
-            with _enforcing(None if "pydevd" in sys.modules else self):
+            # Warnings never affect a grade, and would bury the scoreboard.
+            with warnings.catch_warnings(action="ignore"), _enforcing(self):
                 yield
         finally:
             builtins.__import__, importlib.import_module = before
@@ -82,7 +83,8 @@ class Restrictions:
     def import_for_library(self, module: str, really: Callable[[], Any]) -> Any:
         """The grader has what the allowed libraries load as they start, and nothing else."""
         library = module.partition(".")[0]
-        if not (self._is_allowed(module) or is_plotting(module) or library in sys.modules):
+        is_there = self._is_allowed(module) or is_plotting(module) or library in sys.modules
+        if not is_there and not _is_debugging():
             raise Refused(library, self.allowed)
         if self.confined and module.startswith(_PROCESS_MODULES):
             raise PermissionError(_NO_PROCESSES)
@@ -153,12 +155,17 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
         return
     if event == "builtins.breakpoint":
         _active.set(None)
-    elif event in _REFUSED_EVENTS and sys.gettrace() is None:
+    elif event in _REFUSED_EVENTS and not _is_debugging():
         raise PermissionError(_REFUSED_EVENTS[event])
-    elif event == "open" and not isinstance(arguments[0], int) and sys.gettrace() is None:
+    elif event == "open" and not isinstance(arguments[0], int) and not _is_debugging():
         with _enforcing(None):
             writing = bool(arguments[2] & (os.O_WRONLY | os.O_RDWR))
             restrictions.check_file(os.fsdecode(arguments[0]), writing)
+
+
+def _is_debugging() -> bool:
+    """A debugger needs files, sockets and libraries. pydevd is the one in most editors."""
+    return sys.gettrace() is not None or "pydevd" in sys.modules
 
 
 @cache

@@ -51,18 +51,10 @@ class Table:
         return self.data[list(self.columns).index(column)]
 
 
-@dataclass(frozen=True)
-class Members:
-    """A set. It stays a sequence underneath, since hashing hostile values can take very long."""
+class Members(frozenset[Any]):
+    """A set of plain values."""
 
-    items: Any
     type_name = "set"
-
-    def __iter__(self) -> Iterator[Any]:
-        yield from self.items.tolist() if isinstance(self.items, np.ndarray) else self.items
-
-    def __len__(self) -> int:
-        return len(self.items)
 
 
 def plain(value: Any, keep: Callable[[object], Handle], depth: int = 0) -> Any:
@@ -90,7 +82,7 @@ def plain(value: Any, keep: Callable[[object], Handle], depth: int = 0) -> Any:
     if isinstance(value, str):
         return str.__str__(value)
     if isinstance(value, set | frozenset):
-        return Members(nested(list(value)))
+        return Members(map(nested, value))
     if isinstance(value, Mapping):
         return {nested(key): nested(item) for key, item in value.items()}
     if hasattr(type(value), "to_numpy"):

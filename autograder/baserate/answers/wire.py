@@ -7,7 +7,7 @@ are treated as hostile: any bytes give a value or `Garbled`, in time and memory 
 import json
 import math
 import struct
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import IO, Any
 
 import numpy as np
@@ -44,7 +44,9 @@ def encode(value: Any) -> bytes:
         if isinstance(item, tuple):
             return {"tuple": [tag(each) for each in item]}
         if isinstance(item, Members):
-            return {"set": tag(item.items)}
+            if not _can_be_hashed(item):
+                raise TooLarge
+            return {"set": [tag(each) for each in item]}
         if isinstance(item, dict):
             if len(item) > MAX_KEYS:
                 raise TooLarge
@@ -71,6 +73,13 @@ def decode(stream: IO[bytes]) -> Any:
         return decoder.value(json.loads(text.decode()), 0)
     except (ValueError, TypeError, RecursionError) as error:
         raise Garbled from error
+
+
+def _can_be_hashed(members: Collection[Any]) -> bool:
+    """Text and ordinary integers cannot be made to collide."""
+    return len(members) <= MAX_KEYS or all(
+        type(each) is str or (type(each) is int and abs(each) < 2**53) for each in members
+    )
 
 
 def _cost(shape: Iterable[int]) -> int:
@@ -107,8 +116,8 @@ class _Decoder:
                 return tuple(self.value(each, depth) for each in items)
             case {"dict": list(pairs)} if len(pairs) <= MAX_KEYS:
                 return {self.value(key, depth): self.value(each, depth) for key, each in pairs}
-            case {"set": list() | {"array": _} as items}:
-                return Members(self.value(items, depth))
+            case {"set": list(items)} if _can_be_hashed(items):
+                return Members(self.value(each, depth) for each in items)
             case {"table": [_, _, _] as parts}:
                 return Table(*(self.value(part, depth) for part in parts))
             case {"handle": [int(number), str(type_name)]}:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from baserate.answers.values import Members, Table
+from baserate.answers.values import Table
 
 Numbers = NDArray[Any]
 # Says, for each number found, whether it is near enough to the one wanted.
@@ -45,7 +45,7 @@ def first_difference(got: Any, expected: Any, atol: float | None = None) -> tupl
 def _difference(got: Any, expected: Any, near: Nearness) -> tuple[str, Any, Any] | None:
     whole = ("", got, expected)
     if isinstance(expected, set | frozenset):
-        is_collection = is_sequence(got) or isinstance(got, Members | set | frozenset)
+        is_collection = is_sequence(got) or isinstance(got, set | frozenset)
         if not is_collection or isinstance(got, Table):
             return whole
         in_order = (sorted(members, key=_order) for members in (got, expected))

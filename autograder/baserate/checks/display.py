@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from baserate.answers.values import Members, Table
+from baserate.answers.values import Table
 
 _SHOWN_ITEMS = 24
 _DESCRIBED_ABOVE = 500
@@ -29,7 +29,7 @@ def show(value: Any, items: int = _SHOWN_ITEMS, digits: int | None = None) -> st
         pairs = list(value.items())[:items]
         texts = [f"{show(key)}: {show(item, inner, digits)}" for key, item in pairs]
         return "{" + _joined(texts, len(value)) + "}"
-    if isinstance(value, Members | set | frozenset):
+    if isinstance(value, set | frozenset):
         return "{" + show(sorted(value, key=str), items, digits)[1:-1] + "}" if value else "set()"
     if isinstance(value, np.ndarray):
         if value.size > max(items, _DESCRIBED_ABOVE):
@@ -40,7 +40,7 @@ def show(value: Any, items: int = _SHOWN_ITEMS, digits: int | None = None) -> st
     if isinstance(value, list | tuple | np.ndarray):
         shown = value if len(value) <= items else value[: max(3, items // 4)]
         text = _joined([show(item, inner, digits) for item in shown], len(value))
-        return f"({text})" if isinstance(value, tuple) else f"[{text}]"
+        return f"({text}{',' * (len(value) == 1)})" if isinstance(value, tuple) else f"[{text}]"
     return " ".join(repr(value).split())[:200]
 
 

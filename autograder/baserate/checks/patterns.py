@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from baserate.answers.values import Members
 from baserate.checks.compare import is_sequence, numbers_in, same
 from baserate.checks.trail import Comparison
 
@@ -132,7 +131,7 @@ def _kind(value: Any) -> str:
         return "a dict"
     if isinstance(value, str):
         return "text"
-    if isinstance(value, Members | set | frozenset):
+    if isinstance(value, set | frozenset):
         return "a set"
     if is_sequence(value):
         return "a sequence"

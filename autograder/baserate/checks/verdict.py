@@ -8,7 +8,7 @@ import numpy as np
 
 from baserate.answers.calls import Form
 from baserate.answers.host import Kind, Trouble
-from baserate.answers.values import Members, Table
+from baserate.answers.values import Table
 from baserate.checks.compare import first_difference, same
 from baserate.checks.display import show, show_exactly
 from baserate.checks.patterns import GENERAL, general_diagnosis
@@ -151,7 +151,7 @@ def _storable(value: Any) -> Any:
     """`value` as JSON can hold it, the same for a list as for an array."""
     if isinstance(value, np.ndarray | np.generic | Table):
         value = np.asarray(value).tolist()
-    if isinstance(value, Members):
+    if isinstance(value, frozenset):
         return sorted(map(_storable, value), key=str)
     if isinstance(value, dict):
         pairs = ([_storable(key), _storable(item)] for key, item in value.items())

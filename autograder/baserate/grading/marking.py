@@ -103,32 +103,34 @@ class Marking:
         self, exercise: Exercise, task: Task, marked: Score | None = None
     ) -> Example | None:
         items = self._judge.checks_of(exercise, task, visible=True)
-        score, sealed = self._judge.new_score(exercise, task), False
+        score = self._judge.new_score(exercise, task)
         if marked:
             score.held_up_by, score.called = {*marked.held_up_by}, {**marked.called}
         self._judge.workshop.dismiss()
-        try:
-            for item in items:
-                verdict, saw_a_reference = self._run(item, score)
-                sealed |= saw_a_reference
-                if verdict.status != "passed":
-                    check = item.stash[CHECK]
-                    self._graded.visible[check.task_id] = _in_full(check, verdict)
-                    return Example(check, verdict, sealed)
-            return None
-        finally:
-            self._judge.workshop.dismiss()
+        for item in items:
+            verdict, unaided = self._run(item, score)
+            # Nothing may be shown from a worker that has held part of a reference.
+            if verdict is not unaided or verdict.status != "passed":
+                self._judge.workshop.dismiss()
+            if verdict.status != "passed":
+                check = item.stash[CHECK]
+                self._graded.visible[check.task_id] = _in_full(check, verdict)
+                return Example(check, verdict, unaided)
+        self._judge.workshop.dismiss()
+        return None
 
-    def _run(self, item: pytest.Function, score: Score) -> tuple[Verdict, bool]:
-        """The verdict, and whether part of a reference was in the worker for it."""
-        check, used = item.stash[CHECK], []
+    def _run(self, item: pytest.Function, score: Score) -> tuple[Verdict, Verdict | None]:
+        """The verdict, and the one reached with no part of a reference, if it was run so."""
+        check, unaided = item.stash[CHECK], []
 
         def attempt(stand_ins: Mapping[str, StandIn]) -> Verdict:
-            used.append(bool(stand_ins))
             find_host = partial(self._judge.host, self._answer(check.exercise), check, stand_ins)
-            return self._judge.run(item, find_host, score)
+            verdict = self._judge.run(item, find_host, score)
+            unaided.extend([] if stand_ins else [verdict])
+            return verdict
 
-        return self._follow_through.judge(score, attempt, self._judge.suite.solutions), any(used)
+        verdict = self._follow_through.judge(score, attempt, self._judge.suite.solutions)
+        return verdict, next(iter(unaided), None)
 
     def _answer(self, exercise: Exercise) -> Answer:
         """That of an exercise outside the job is the module that another answer imported."""

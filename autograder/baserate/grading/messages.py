@@ -14,8 +14,9 @@ class Example(NamedTuple):
 
     check: Check
     verdict: Verdict
-    # Its worker held part of a reference, which the answer could copy into whatever it gives.
-    sealed: bool
+    # The verdict with no part of a reference in the worker. In any other, the answer may have
+    # copied the reference into whatever it gave.
+    unaided: Verdict | None
 
 
 def explained(score: Score, example: Example | None) -> TaskResult:
@@ -27,13 +28,13 @@ def explained(score: Score, example: Example | None) -> TaskResult:
     if result.status == "todo":
         lines = ["It is not written yet."]
     elif example:
-        check, verdict, sealed = example
-        shown = verdict.counterexample
-        if sealed:
-            shown = f'It {verdict.summary} in the visible check "{check.behaviour}"'
+        check, verdict, unaided = example
+        shown = f'It {verdict.summary} in the visible check "{check.behaviour}"'
+        if unaided and unaided.counterexample == verdict.counterexample:
+            shown = unaided.counterexample
         lines = [*(lines if result.points else []), shown]
         # A general diagnosis with a blank in it is filled in from what the answer returned.
-        if verdict.mistake and not (sealed and "{" in GENERAL.get(verdict.mistake, "")):
+        if verdict.mistake and (verdict is unaided or "{" not in GENERAL.get(verdict.mistake, "")):
             result.diagnosis, result.mistake = verdict.diagnosis, verdict.mistake
     if result.assumed_right:
         names, several = task_names(result.assumed_right), len(result.assumed_right) > 1

@@ -76,7 +76,7 @@ class Suite:
 
 
 def read_secret(folder: Path) -> str:
-    """The secret kept in `folder`, made on first use. It seeds every generated input."""
+    """The secret kept in `folder`, made on first use. It seeds the inputs that stop hard-coding."""
     path = folder / "secret"
     if not path.exists():
         folder.mkdir(parents=True, exist_ok=True)

@@ -4,7 +4,6 @@ import html
 import io
 import os
 import textwrap
-import warnings
 from contextlib import nullcontext, redirect_stderr, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
@@ -73,7 +72,7 @@ class LessonMagics(Magics):
         with _one_process(program):
             # What the module's own demo lines print is not this cell's output.
             quiet = io.StringIO()
-            with redirect_stdout(quiet), redirect_stderr(quiet), warnings.catch_warnings():
+            with redirect_stdout(quiet), redirect_stderr(quiet):
                 module = loader.load()
             self._shell.push({result.task: getattr(module, result.task) for result in results})
             self._shell.run_cell(cell)

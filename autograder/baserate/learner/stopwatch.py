@@ -5,7 +5,6 @@ import signal
 import sys
 import threading
 import time
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import FrameType
@@ -92,8 +91,7 @@ class TimedHost(LocalHost):
     @contextmanager
     def _limited(self) -> Iterator[None]:
         try:
-            # Warnings never affect a grade, and would bury the scoreboard.
-            with warnings.catch_warnings(action="ignore"), self._stopwatch.running():
+            with self._stopwatch.running():
                 yield
         except _Stopped as stopped:
             seconds = self._stopwatch.seconds
