@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 # Python is several times slower to start when it may not cache bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test benchmark mutation steadiness versions
+.PHONY: demo test platforms benchmark mutation steadiness versions
 
 demo: $(VENV)/installed-teach
 	$(BIN)/baserate demo
@@ -14,6 +14,9 @@ test: $(VENV)/installed-teach,dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest tests -n 2 --dist loadfile -rs
+
+platforms: $(VENV)/installed-teach,dev
+	sh tools/throwaway_root.sh $(BIN)/pytest tests/platforms/separate_accounts.py
 
 benchmark: $(VENV)/installed-teach
 	$(BIN)/python tools/benchmark

@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 from support import run
+from term import Term
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -32,3 +33,17 @@ def untouched(tmp_path_factory, private_home):
 def work(untouched, tmp_path):
     """A learner's new workspace."""
     return shutil.copytree(untouched, tmp_path / "work")
+
+
+@pytest.fixture(scope="session")
+def handed_out(tmp_path_factory, private_home):
+    course = Term(tmp_path_factory.mktemp("term") / "course")
+    course.configure()
+    course("handout", "hw")
+    return course
+
+
+@pytest.fixture
+def term(handed_out, tmp_path):
+    """A course whose one assignment has been handed out."""
+    return handed_out.copy(tmp_path / "course")

@@ -17,6 +17,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from support import HALF_RIGHT, gradebook, make_course, reference, run, write
+from term import RIGHT
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 pytestmark = pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="needs Chromium")
@@ -203,3 +204,40 @@ def test_a_week_in_jupyterlab(tmp_path):
         expect(report.locator(".card")).to_contain_text("plain mean")
     with gradebook(course) as book:
         assert [submission.score for submission in book.assignment_submissions("hw")] == [6.5]
+
+
+def test_formgrader_keeps_its_due_date_shows_penalties_and_keeps_names_as_text(term):
+    name = "<script>document.title = 'hacked'</script>"
+    settings = "due = 2027-03-01T00:00:00Z\n[late]\npercent_per_day = 10\n"
+    term.configure(settings)
+    term("roster", term.beside("roster.csv", f"id,first_name,last_name\nada,{name},L\n"))
+    answer = "**Rare**, as $p^2$ shows. <img src=x onerror=\"document.title = 'hacked'\">"
+    files = {"pr_auc.py": RIGHT, "hw.ipynb": term.notebook(answer)}
+    term.hand_in("ada", files | {"timestamp.txt": "2027-03-03 12:00:00 UTC"})
+    assert "7 / 12" in term.grade()
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM or "chromium", args=QUIET)
+        with jupyterlab(term.folder, browser) as page:
+            formgrader = page.url.split("/lab")[0] + "/formgrader"
+            page.goto(formgrader)
+            page.locator("td.edit a").click()
+            page.locator("input.modal-duedate").fill("2027-03-03T00:00")
+            page.locator("input.modal-timezone").fill("+0000")
+            page.get_by_role("button", name="Save").click()
+            expect(page.locator("td.duedate")).to_contain_text("2027-03-03")
+            term.configure(settings)
+            assert "9 / 12" in term.grade()
+
+            page.goto(f"{formgrader}/manage_submissions/hw")
+            expect(page.locator("td.score")).to_have_text("9 / 12")
+            expect(page.locator("td.timestamp")).to_contain_text("(late: -1)")
+            look(page, "late")
+            titles = [page.title()]
+            with gradebook(term.folder) as book:
+                submission = book.find_submission_notebook("hw", "hw", "ada").id
+            for path in ("manage_students/ada", "gradebook/hw/hw", f"submissions/{submission}"):
+                page.goto(f"{formgrader}/{path}", wait_until="networkidle")
+                titles.append(page.title())
+            expect(page.locator("strong", has_text="Rare")).to_be_visible()
+            look(page, "written-answer")
+            assert "hacked" not in titles and "&lt;script&gt;document.title" in page.content()

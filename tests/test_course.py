@@ -18,16 +18,12 @@ from support import (
     gradebook,
     make_course,
     mark,
-    reference,
     run,
     stub,
     with_answer,
     write,
 )
-
-RIGHT = reference("pr_auc")
-WRITTEN = "pr_auc-written-answer"
-HOMEWORK = '[assignments.hw]\nexercises = ["pr_auc"]\n'
+from term import HOMEWORK, RIGHT, WRITTEN
 
 
 def rows(path):
@@ -131,9 +127,9 @@ def test_a_regrade_takes_only_what_changed_and_keeps_what_a_person_gave(course):
     write(course / "submitted/half/hw", {"pr_auc.py": RIGHT})
     run("nbgrader", "autograde", "hw", "--force", cwd=course)
     assert auto_scores(course)["half"]["pr_auc-average_precision"] == 5
+    assert exported(course)["half"]["score"] == ""
+    assert main(["course", "settle", "hw", "half", "--course", str(course)]) == 0
     assert float(exported(course)["half"]["score"]) == 1 + 4 + 2 + 1.5 + 1
-    status = run("baserate", "course", "status", "hw", cwd=course)
-    assert "pr_auc-average_precision was changed after it was marked" in status
     run("nbgrader", "generate_feedback", "hw", cwd=course)
     page = (course / "feedback/half/hw/hw.html").read_text()
     assert "Say &lt;why&gt;" in page and "<script" not in page

@@ -1,6 +1,5 @@
 """From a Canvas or Moodle download to a filled sheet."""
 
-import io
 import shutil
 import zipfile
 
@@ -8,16 +7,17 @@ import pytest
 
 from baserate.cli import main
 from support import HALF_RIGHT, auto_scores, grade, make_course, reference, run, stub, write
+from term import zipped
 
 # The scores that test_course.py gets for the same answers through the exchange are 10, 5 and 0.
 ANSWERS = [reference("pr_auc"), HALF_RIGHT, stub("pr_auc")]
 CANVAS_SHEET = """\
-Student,ID,SIS User ID,SIS Login ID,Section,Quiz (7),hw (8)
-    Points Possible,,,,,5,12
-"Lee, Sam",11,,slee1,A,4,{}
-"Lee, Sam",12,,slee2,A,3,{}
-"Müller, Zoë",13,,zoe,A,,{}
-"Absent, Al",14,,al,A,1,
+Student,ID,SIS User ID,SIS Login ID,Section,hw (8)
+    Points Possible,,,,,12
+"Lee, Sam",11,,slee1,A,{}
+"Lee, Sam",12,,slee2,A,{}
+"Müller, Zoë",13,,zoe,A,{}
+"Absent, Al",14,,al,A,
 """
 MOODLE_SHEET = """\
 Identifier;Full name;Email address;Status;Grade;Maximum Grade;Last modified (grade)
@@ -26,14 +26,6 @@ Participant 12;Sam Lee;b@example.org;Submitted;{};12,00;-
 Participant 13;Zoë Müller;c@example.org;Submitted;{};12,00;-
 Participant 14;Al Absent;d@example.org;No submission;;12,00;-
 """
-
-
-def zipped(files):
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, text in files.items():
-            archive.writestr(name, text)
-    return content.getvalue()
 
 
 def moodle(pattern):
@@ -120,4 +112,4 @@ def test_a_second_download_keeps_the_first_and_a_bad_archive_stops_nobody(step, 
     run("nbgrader", "generate_feedback", "hw")
     assert "2 did not use the exchange" in run("nbgrader", "release_feedback", "hw")
     with zipfile.ZipFile(course / "out/hw-feedback.zip") as archive:
-        assert archive.namelist() == ["ada_1_504_feedback.html"]
+        assert archive.namelist() == ["feedback_1_504_timestamp.txt"]

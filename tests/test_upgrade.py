@@ -10,7 +10,19 @@ import zipfile
 
 import pytest
 
-from support import ROOT, SOLUTIONS, grade, mark, mistaken, run, tasks_of, with_answer, write
+from support import (
+    HALF_RIGHT,
+    ROOT,
+    SOLUTIONS,
+    grade,
+    mark,
+    mistaken,
+    run,
+    tasks_of,
+    with_answer,
+    write,
+)
+from term import HOMEWORK, RIGHT, Term, zipped
 
 FORMAT_1 = "f3958c1"
 
@@ -69,6 +81,23 @@ def test_a_graded_course_opens_with_its_marks_and_keeps_them_in_a_regrade(old, t
     # The assignment that students already have still checks their work.
     handed_out = write(shutil.copytree(course / "release/hw", tmp_path / "hw"), files)
     assert "1 wrong, 1 waiting" in run("pytest", cwd=handed_out, status=1)
+
+
+def test_an_imported_download_keeps_its_people_and_its_repairs(old, tmp_path):
+    term = Term(tmp_path / "course")
+    settings = f"version = 1\nsolutions = '{old / 'solutions'}'\n{HOMEWORK}"
+    write(term.folder, {"baserate.toml": settings})
+    download = {"leesam_11_501_pr_auc.py": HALF_RIGHT, "ekbo_12_502_pr_auc.py": "x = = 1"}
+    run_old(old, "baserate", "course", "init", term.folder)
+    source = term.beside("first.zip", zipped(download))
+    run_old(old, "baserate", "course", "grade", "hw", source, cwd=term.folder)
+    term.configure(init=False)
+    sheet = "Student,ID,Section,hw (8)\nPoints Possible,,,12\nSam Lee,11,A,{}\n"
+    assert term.fill(sheet.format(""))[1] == sheet.format(5)
+    term.hand_in("ekbo_12", {"pr_auc.py": RIGHT})
+    term.grade(download)
+    assert term.scores() == {"ekbo_12": 10, "leesam_11": 5}
+    assert "feedback_11_501_pr_auc.py" in term.feedback()
 
 
 def test_exercises_written_for_the_first_release_verify_and_grade(old, tmp_path):

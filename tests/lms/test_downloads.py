@@ -90,7 +90,7 @@ def test_namesakes_stay_apart(unpacked):
 
 def test_highest_attachment_id_wins(unpacked):
     download = unpacked({"ada_1_99_pr_auc.py": "old", "ada_1_100_pr_auc-1.py": "new"})
-    assert contents(download) == {"ada_1/pr_auc.py": "new"}
+    assert contents(download) == {"ada_1/pr_auc.py": "new", "ada_1/earlier/pr_auc.py": "old"}
     assert "pr_auc-1.py" in download.uploads[0].notes[0]
 
 

@@ -5,13 +5,18 @@ from baserate.lms.roster import Person
 from baserate.lms.sheets import Mark, fill_sheet
 
 CANVAS = (
+    "Student,ID,SIS Login ID,Section,PR-AUC (77)\r\n"
+    "    Points Possible,,,,10.00\r\n"
+    '"King, Ada",12,ada,"A",{}\r\n'
+    '"Li, Wei",13,li1,A,{}\r\n'
+    '"Li, Wei",14,li2,A,{}\r\n'
+)
+BLANK = (
     "Student,ID,SIS Login ID,Section,PR-AUC (77),Bayes (78),Final Score (2026)\r\n"
     "    Points Possible,,,,10.00,20.00,(read only)\r\n"
-    '"King, Ada",12,ada,"A",{},,0\r\n'
-    '"Li, Wei",13,li1,A,{},,0\r\n'
-    '"Li, Wei",14,li2,A,{},,0\r\n'
+    '"King, Ada",12,ada,"A",,,0\r\n'
+    '"Li, Wei",13,li1,A,,,0\r\n'
 )
-BLANK = CANVAS.format("", "", "")
 MOODLE = (
     "Identifier,Full name,Email address,Status,Group,Grade,Maximum Grade\n"
     "Participant 5,Ada King,a@u.edu,Submitted,Team A,{},100.00\n"
@@ -77,14 +82,13 @@ def test_two_marks_for_one_row_fill_nothing(saved):
 def test_a_chosen_column_is_scaled(saved, column, label):
     sheet = saved(BLANK.replace("Points Possible", label))
     result = fill_sheet(sheet, [mark("ada"), mark("li1")], "pr_auc", column)
-    assert b'ada,"A",,15,0' in result.content
+    assert b'ada,"A",15\r\n' in result.content
     assert result.notes == ["Scaled from 10 points to the sheet's 20."]
 
 
-def test_the_only_assignment_column_is_used(saved):
-    result = fill_sheet(
-        saved("Student,ID,Section,Lab (3)\nAda,12,A,"), [mark("Ada", "folders")], "x"
-    )
+def test_a_sheet_with_no_maximum_is_not_scaled(saved):
+    sheet = saved("Student,ID,Section,Lab (3)\nAda,12,A,")
+    result = fill_sheet(sheet, [mark("Ada", "folders")], "lab")
     assert result.content.endswith(b"A,7.5")
     assert "no maximum" in result.notes[0]
 

@@ -10,8 +10,9 @@ from typing import Any, Literal, NamedTuple, Protocol
 from baserate.answers import wire
 from baserate.answers.arguments import changed_argument
 from baserate.answers.calls import Calls, Form, StandIn
-from baserate.answers.loading import UNREADABLE, Loader, NotDefined, Program
+from baserate.answers.loading import Loader, NotDefined, Program
 from baserate.answers.restrictions import Refused
+from baserate.answers.statements import UNREADABLE
 from baserate.answers.values import Handle, TooLarge, plain
 
 MODULE = Handle(0, "module")

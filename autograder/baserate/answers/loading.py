@@ -7,7 +7,7 @@ import builtins
 import re
 import sys
 import traceback
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -15,11 +15,15 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from baserate.answers.restrictions import MODULE_PREFIX, Refused, Restrictions
-from baserate.answers.statements import is_demo, names_bound, separate_statements
+from baserate.answers.statements import (
+    UNREADABLE,
+    NotUtf8,
+    is_demo,
+    names_bound,
+    parse,
+    separate_statements,
+)
 from baserate.catalog import Exercise
-
-# What reading a file as Python can raise.
-UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
 @dataclass(frozen=True)
@@ -48,11 +52,22 @@ def program_for(
     needed = {exercise.name: sources[exercise.name]} if exercise.name in sources else {}
     unread = list(needed.values())
     while unread:
-        for name in sorted(imported_names(unread.pop().code) & sources.keys() - needed.keys()):
-            needed[name] = sources[name]
-            unread.append(sources[name])
+        words = imported_names(unread.pop().code)
+        for name in sorted(sources.keys() - needed.keys()):
+            if name.partition(".")[0] in words:
+                needed[name] = sources[name]
+                unread.append(sources[name])
     tasks = {e.name: tuple(task.name for task in e.tasks) for e in known if e.name in needed}
     return Program(exercise.name, needed, exercise.manifest.allowed_imports, tasks)
+
+
+def importable_names(parts: Sequence[str]) -> Iterator[str]:
+    """A file at hw/utils/stats is `stats`, `utils.stats` and `hw.utils.stats`."""
+    parts = parts[:-1] if parts[-1] == "__init__" else parts
+    for start in reversed(range(len(parts))):
+        if not parts[start].isidentifier():
+            return
+        yield ".".join(parts[start:])
 
 
 def imported_names(code: bytes) -> set[str]:
@@ -91,7 +106,7 @@ class Loader:
         if isinstance(error, SyntaxError) and error.filename:
             where = f"{Path(error.filename).name}, line {error.lineno}"
             return f"{type(error).__name__}: {error.msg}\n{where}: {(error.text or '').strip()}"
-        name = "" if isinstance(error, Refused) else f"{type(error).__name__}: "
+        name = "" if isinstance(error, Refused | NotUtf8) else f"{type(error).__name__}: "
         headline = f"{name}{str(error)[:400]}".removesuffix(": ")
         return "\n".join([headline, *self.places(error)])
 
@@ -117,7 +132,7 @@ class Loader:
         module = ModuleType(MODULE_PREFIX + name)
         module.__file__, names = source.filename, vars(module)
         names["__builtins__"] = {**vars(builtins), "__import__": self._import, "input": _no_input}
-        self._modules[name] = sys.modules[module.__name__] = module
+        self._register(name, module)
         followed: dict[str, Any] = {}
         for node, code in steps:
             try:
@@ -138,9 +153,27 @@ class Loader:
             self.undefined.setdefault(name, error)
 
     def _import_own(self, name: str) -> ModuleType | None:
-        if name not in self.program.sources:
-            return None
-        return self._modules.get(name) or self._load(name)
+        if name not in self._modules and "." in name:
+            self._import_own(name.rpartition(".")[0])
+        if name not in self._modules:
+            if name in self.program.sources:
+                self._load(name)
+            elif self._is_package(name):
+                self._register(name, ModuleType(MODULE_PREFIX + name))
+        return self._modules.get(name)
+
+    def _is_package(self, name: str) -> bool:
+        return any(other.startswith(f"{name}.") for other in self.program.sources)
+
+    def _register(self, name: str, module: ModuleType) -> None:
+        def submodule(attribute: str) -> ModuleType:
+            if found := self._import_own(f"{name}.{attribute}"):
+                return found
+            raise AttributeError(f"{name} has no {attribute}")
+
+        self._modules[name] = sys.modules[module.__name__] = module
+        if self._is_package(name):
+            vars(module)["__getattr__"] = submodule
 
     def _import(
         self,
@@ -152,11 +185,20 @@ class Loader:
     ) -> Any:
         really = partial(builtins.__import__, name, globals, locals, fromlist, level)
         # A library's C code imports through its caller's hook, and always passes an empty list.
-        return really() if fromlist == [] else self.restrictions.import_for_answer(name, really)
+        if fromlist == []:
+            return really()
+        if level:
+            importer = globals["__name__"].removeprefix(MODULE_PREFIX)
+            package = importer.split(".")[: None if self._is_package(importer) else -1]
+            name = ".".join(filter(None, [*package[: len(package) - level + 1], name]))
+        module = self.restrictions.import_for_answer(name, really)
+        # `import utils.stats` binds the package.
+        is_own = module is self._modules.get(name)
+        return self._modules[name.partition(".")[0]] if is_own and not fromlist else module
 
 
 def _compiled(source: Source, definitions_only: bool) -> list[tuple[ast.stmt, Any]]:
-    tree = ast.parse(source.code, source.filename)
+    tree = parse(source.code, source.filename)
     # Statements compile one by one, so each must be told of `from __future__`.
     postponed = any(
         isinstance(n, ast.ImportFrom) and n.module == "__future__" for n in tree.body[:3]

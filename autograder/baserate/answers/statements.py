@@ -1,9 +1,47 @@
 """A module's top-level statements: what each defines, and which ones a definition needs."""
 
 import ast
+import re
+import warnings
 from collections.abc import Collection, Iterator
+from importlib.util import decode_source
 
 Definition = ast.FunctionDef | ast.ClassDef
+# What reading a file as Python can raise.
+UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+_MAX_NOTEBOOK_LINES = 50
+
+
+class NotUtf8(ValueError):
+    pass
+
+
+def parse(code: bytes, filename: str) -> ast.Module:
+    """A notebook saved as a module keeps its `!pip install` and `%magic` lines. They do nothing."""
+    lines = code.removeprefix(b"\xef\xbb\xbf").splitlines(keepends=True)
+    for _ in range(_MAX_NOTEBOOK_LINES):
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return ast.parse(b"".join(lines), filename)
+        except (SyntaxError, ValueError) as error:
+            if problem := encoding_problem(code, filename):
+                raise NotUtf8(problem) from None
+            number = min(getattr(error, "lineno", None) or 1, len(lines)) - 1
+            if not (magic := re.match(rb"([ \t]*)[!%]", lines[number])):
+                raise
+            lines[number] = magic[1] + b"pass\n"
+    return ast.parse(b"".join(lines), filename)
+
+
+def encoding_problem(code: bytes, filename: str) -> str | None:
+    try:
+        if "\0" not in decode_source(code):
+            return None
+    except (SyntaxError, UnicodeError, LookupError):
+        pass
+    saved_as = "UTF-16" if b"\0" in code else "another encoding, such as Windows-1252"
+    name = filename.replace("\\", "/").rpartition("/")[2]
+    return f"{name} is saved in {saved_as}. Python needs UTF-8: save it again with that encoding."
 
 
 def separate_statements(tree: ast.Module) -> Iterator[ast.stmt]:

@@ -26,9 +26,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         problem = f"{error.filename}: {error.strerror}." if error.filename else str(error)
     except ModuleNotFoundError as error:
-        if error.name != "nbgrader":
+        if error.name not in ("nbgrader", "dateparser", "latex2mathml", "nh3"):
             raise
-        problem = "This command needs nbgrader. Install the kit with its [teach] extra."
+        problem = f"This command needs {error.name}. Install the kit with its [teach] extra."
     except KeyboardInterrupt:
         print("\nStopped. Whatever was finished is saved.", file=sys.stderr)
         return 130

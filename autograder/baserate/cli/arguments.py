@@ -71,6 +71,8 @@ def _instructor_commands(commands: Any) -> None:
     grade.add_argument("download", type=Path, nargs="?", help="a Canvas or Moodle zip to add first")
     _grading_options(grade)
     step("status", "list who is graded, who is not, and why")
+    settle = step("settle", "make scores final as they stand, after you have looked")
+    settle.add_argument("students", nargs="+", metavar="STUDENT")
     explain = step("explain", "replay one student's grade, and show each hidden input that failed")
     explain.add_argument("student", help="their id, as `status` lists it")
     explain.add_argument("task", nargs="?", help="a task or an exercise; default: all")

@@ -5,16 +5,19 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from baserate.course import outputs
+from baserate.course import outputs, settling
+from baserate.course.applying import apply_settings
 from baserate.course.disputes import explanation
 from baserate.course.folders import Course
 from baserate.course.grader import grade_assignment
 from baserate.course.handout import handout_entries
 from baserate.course.intake import add_people, import_download
+from baserate.course.lateness import due_date, unknown_extensions
 from baserate.course.records import Records
 from baserate.course.settings import SETTINGS_FILE
 from baserate.course.setup import set_up
 from baserate.course.standings import read_standings
+from baserate.course.worksheet import note_worksheet
 from baserate.errors import UserError
 from baserate.lms.roster import read_roster
 from baserate.lms.sheets import fill_sheet
@@ -44,7 +47,9 @@ def roster(file: Path, course: Path) -> None:
 def handout(assignment: str, course: Path, output: Path | None) -> None:
     opened = _open(course, assignment)
     output = output or course / "out" / f"{assignment}-handout.zip"
-    write_zip(output, handout_entries(opened, assignment))
+    with opened.lock():
+        apply_settings(opened, assignment, generate=True)
+        write_zip(output, handout_entries(opened, assignment))
     print(f"Wrote {output}. Its README tells students how to start.")
 
 
@@ -54,6 +59,7 @@ def grade(
     opened = _open(course, assignment)
     if opened.other_notebooks(assignment):
         raise UserError(f"{assignment} has your own notebooks too: use `nbgrader autograde`.")
+    opened.require_confinement()
     opened.suite(assignment)
     with opened.lock():
         if download:
@@ -61,8 +67,11 @@ def grade(
         students = opened.submitters(assignment)
         if not students:
             raise UserError("Nothing is handed in: give a download, or run `nbgrader collect`.")
-        results = grade_assignment(opened, assignment, students, force, jobs)
+        grading = grade_assignment(opened, assignment, students, force, jobs)
     _print_status(opened, assignment)
+    if grading.moved:
+        print("Scores that moved:", *map(printable, grading.moved), sep="\n  ")
+    results = grading.results
     faults = [result for result in results if result.state != "graded"]
     print(
         f"This run: {len(results) - len(faults)} graded, {len(students) - len(results)} unchanged"
@@ -76,6 +85,12 @@ def status(assignment: str, course: Path) -> None:
     _print_status(_open(course, assignment), assignment)
 
 
+def settle(assignment: str, students: list[str], course: Path) -> None:
+    opened = _open(course, assignment)
+    with opened.lock():
+        print(*map(printable, settling.settle(opened, assignment, students)), sep="\n")
+
+
 def explain(assignment: str, student: str, task: str | None, course: Path) -> None:
     for line in explanation(_open(course, assignment), assignment, student, task):
         print(printable(line))
@@ -85,6 +100,8 @@ def export(
     assignment: str, course: Path, sheet: Path | None, column: str | None, output: Path | None
 ) -> None:
     opened = _open(course, assignment)
+    if sheet:
+        note_worksheet(opened, assignment, sheet, column)
     standings = read_standings(opened, assignment)
     if sheet is None:
         output = output or course / "out" / f"{assignment}-grades.csv"
@@ -98,7 +115,9 @@ def export(
         write_whole(output, filled.content)
         print(*map(printable, filled.notes), f"Wrote {output}: {filled.filled} grades.", sep="\n")
     if unmarked := sum(bool(each.unmarked) for each in standings):
-        print(f"{unmarked} are blank until you mark their written answers in Formgrader.")
+        print(f"Blank until you mark the written answers in Formgrader: {unmarked}.")
+    if doubted := sum(bool(each.doubts) for each in standings):
+        print(f"Blank until you have looked: {doubted}. `baserate course status` says why.")
 
 
 def feedback(assignment: str, course: Path, output: Path | None) -> None:
@@ -107,9 +126,18 @@ def feedback(assignment: str, course: Path, output: Path | None) -> None:
     if not graded:
         raise UserError(f"Nobody is graded yet. Run `baserate course grade {assignment}`.")
     output = output or course / "out" / f"{assignment}-feedback.zip"
-    pages = outputs.feedback_entries(assignment, graded, Records(opened, assignment).imports)
-    write_zip(output, tqdm(pages, "Feedback", len(graded), False, disable=None, delay=1))
+    by_hand: list[str] = []
+    progress = tqdm(graded, "Feedback", leave=False, disable=None, delay=1)
+    imports = Records(opened, assignment).imports
+    write_zip(output, outputs.feedback_entries(assignment, progress, imports, by_hand))
     print(f"Wrote {output}: {len(graded)} pages.")
+    if by_hand:
+        print(
+            printable(
+                f"The bulk upload will skip these, so attach them by hand: {', '.join(by_hand)}."
+            )
+        )
+        print("For Moodle, export with --sheet first: its worksheet says who is in each group.")
 
 
 def report(assignment: str, course: Path, output: Path | None) -> None:
@@ -129,8 +157,16 @@ def _open(folder: Path, assignment: str) -> Course:
 def _print_status(course: Course, assignment: str) -> None:
     standings = read_standings(course, assignment)
     print(standings_table(standings))
+    if any(each.doubts for each in standings):
+        print("Where it needs a person: mend the files and grade again, or mark in Formgrader.")
+        print(f"To let a score stand as it is: baserate course settle {assignment} STUDENT")
     for entry in Records(course, assignment).imports.unmatched:
         print(printable(f"Unmatched: {entry}"))
-    known = {each.person.id for each in standings}
-    for student in sorted(course.settings.assignment(assignment).extensions.keys() - known):
-        print(f"{SETTINGS_FILE} gives an extension to {student!r}, who is not in this course.")
+    terms = course.settings.assignment(assignment)
+    for problem in unknown_extensions(terms.extensions, {each.person.id for each in standings}):
+        print(printable(problem))
+    with course.gradebook() as gradebook:
+        due = due_date(course, assignment, gradebook)
+    if terms.due and due != terms.due_in_utc():
+        stands = f"{due} UTC" if due else "none"
+        print(f"The due date is Formgrader's ({stands}), set after the one in {SETTINGS_FILE}.")

@@ -10,8 +10,10 @@ from baserate.catalog import Exercise, exercises_for, find_solutions, select
 from baserate.course.settings import SETTINGS_FILE, STATE_FOLDER, read_settings
 from baserate.errors import UserError
 from baserate.grading.batch import ResultCache, grade_each
-from baserate.grading.submission import Submission, read_submission, readable_name
+from baserate.grading.contents import Contents, read_contents, readable_name
+from baserate.grading.submission import Submission, find_answers
 from baserate.grading.suite import Suite, read_secret, require_confinement
+from baserate.grading.unread import unread_code
 from baserate.lms.downloads import Download, Upload, is_download, unpack
 from baserate.pages.terminal import printable, results_table
 from baserate.results import SubmissionResult, results_json
@@ -70,19 +72,24 @@ def _subfolders(path: Path) -> Download:
     return Download(uploads, unmatched)
 
 
-def _read(upload: Upload, exercises: Sequence[Exercise]) -> Submission:
-    submission = read_submission(upload.student, upload.folder, exercises)
+def _read(
+    upload: Upload, exercises: Sequence[Exercise], contents: Contents | None = None
+) -> Submission:
+    submission = find_answers(upload.student, contents or read_contents(upload.folder), exercises)
     submission.notes += upload.remarks
     submission.obstacle = upload.refused or submission.obstacle
     return submission
 
 
 def _handed_in(exercises: list[Exercise], download: Download, path: Path) -> list[Exercise]:
-    found = {name for upload in download.uploads for name in _read(upload, exercises).found}
+    attempted, found = set[str](), set[str]()
+    for submission in (_read(upload, exercises) for upload in download.uploads):
+        attempted |= submission.attempted
+        found |= submission.found
     if not found:
         example = exercises[0].module_file
         raise UserError(f"No answer, such as {example}, is in {path}. Name one with --exercise.")
-    return select(exercises, found)
+    return select(exercises, attempted or found)
 
 
 def _grade(
@@ -97,6 +104,18 @@ def _grade(
         results[submission.student] = result
     for upload in uploads:
         found = results[upload.student]
-        if found and found.state == "graded" and not any(upload.folder.iterdir()):
-            found.state, found.notes = "not_submitted", upload.remarks
+        if found and found.state == "graded":
+            _question(found, upload, suite.exercises)
     return [result for result in results.values() if result]
+
+
+def _question(result: SubmissionResult, upload: Upload, exercises: Sequence[Exercise]) -> None:
+    """A score stands only if nothing that was left unread might raise it."""
+    if not any(upload.folder.iterdir()):
+        result.state, result.notes = "not_submitted", upload.remarks
+    elif result.points != result.max_points:
+        contents = read_contents(upload.folder)
+        submission = _read(upload, exercises, contents)
+        if reasons := unread_code(contents, submission, exercises, result.tasks):
+            result.state, result.points = "could_not_grade", None
+            result.notes[:0] = reasons

@@ -21,6 +21,7 @@ def explanation(course: Course, name: str, student: str, asked: str | None) -> I
         similar = difflib.get_close_matches(student, submitters)
         advice = f"Did you mean {' or '.join(similar)}?" if similar else "`status` lists the ids."
         raise UserError(f"{student!r} has handed in nothing for {name}. {advice}")
+    course.require_confinement()
     suite, records = course.suite(name), Records(course, name)
     chosen, work = _chosen(suite.exercises, asked), records.read_work(student)
     # All of it, as in grading, since one task can leave something behind for the next.
@@ -45,7 +46,9 @@ def explanation(course: Course, name: str, student: str, asked: str | None) -> I
 
 
 def _chosen(exercises: list[Exercise], asked: str | None) -> set[tuple[str, str]]:
-    tasks = [(exercise, task.name) for exercise in exercises for task in exercise.tasks]
+    tasks = [
+        (exercise, task.name) for exercise in exercises for task in exercise.tasks if task.points
+    ]
     # An exercise may be named after one of its tasks, and then the task is meant.
     chosen = {(e.name, task) for e, task in tasks if asked in (None, task, task_cell(e.name, task))}
     chosen = chosen or {(e.name, t) for e, t in tasks if asked in (e.name, e.folder.name, e.number)}

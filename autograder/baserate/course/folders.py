@@ -19,6 +19,7 @@ from traitlets.config import Config
 
 from baserate.catalog import Exercise, exercises_for
 from baserate.course.settings import SETTINGS_FILE, STATE_FOLDER, Settings, read_settings
+from baserate.course.sharing import share
 from baserate.errors import UserError
 from baserate.grading.suite import Suite, read_secret, require_confinement
 
@@ -61,9 +62,14 @@ class Course:
     def exercises(self, assignment: str) -> list[Exercise]:
         return self.settings.assignment(assignment).weighted(self.available)
 
-    def suite(self, assignment: str) -> Suite:
+    def records_folder(self, assignment: str) -> Path:
+        return self.state_folder / "assignments" / assignment
+
+    def require_confinement(self) -> None:
         if not self.settings.unconfined:
             require_confinement(f"`unconfined = true` in {SETTINGS_FILE}")
+
+    def suite(self, assignment: str) -> Suite:
         secret, confined = read_secret(self.state_folder), not self.settings.unconfined
         return Suite(self.exercises(assignment), self.solutions, secret, confined, (self.folder,))
 
@@ -106,3 +112,13 @@ class Course:
                 yield
         except Timeout:
             raise UserError("Another grader is at work on this course. Try when it ends.") from None
+        finally:
+            self.share()
+
+    def share(self) -> None:
+        """Open what the kit wrote to the course's assistants, if nbgrader is set to."""
+        if self.directories.groupshared:
+            steps = ("source", "release", "submitted", "autograded", "feedback")
+            names = [getattr(self.directories, f"{step}_directory") for step in steps]
+            names += [STATE_FOLDER, "gradebook.db", "out"]
+            share(self.folder, (Path(self.directories.root, name) for name in names))

@@ -1,8 +1,8 @@
 """One assignment's rows in nbgrader's gradebook. Only automatic scores are ever written."""
 
 from collections import defaultdict
-from collections.abc import Mapping
-from datetime import datetime
+from collections.abc import Callable, Mapping
+from datetime import datetime, timedelta
 from typing import Any
 
 from nbgrader import api
@@ -10,48 +10,63 @@ from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import update
 
 from baserate.course.folders import Course
-from baserate.course.release import cell_points, store_terms
-from baserate.errors import UserError
+from baserate.course.lateness import due_date
+from baserate.course.release import cell_points
+
+HandedIn = Callable[[str], datetime | None]
 
 
 class Ledger:
+    """Opening one writes nothing."""
+
     def __init__(self, course: Course, name: str, gradebook: api.Gradebook) -> None:
         self._course, self._name, self._gradebook = course, name, gradebook
         self._db = gradebook.db
-        store_terms(course, name, gradebook)
         self._db().expire_on_commit = False
-        self._assignment = gradebook.find_assignment(name)
+        found = self._db.query(api.Assignment).filter_by(name=name).one_or_none()
+        self._assignment = found or api.Assignment(name=name)
         notebooks = self._assignment.notebooks
         self._notebook: Any = next((each for each in notebooks if each.name == name), None)
         # Every cell with points, in this notebook and any that the instructor added.
         self.cells = {c.id: c for each in notebooks for c in each.grade_cells + each.task_cells}
         self._own = {c.id: c.name for c in self.cells.values() if c.notebook is self._notebook}
-        self.points = cell_points(course.exercises(name))
-        missing = {cell for cell, value in self.points.items() if value} - set(self._own.values())
-        dropped = {cell.partition("-")[0] for cell in self._own.values() if cell not in self.points}
-        if missing or dropped & {exercise.name for exercise in course.available}:
-            raise UserError(
-                f"The gradebook's {name} does not match baserate.toml. Run `baserate course init`, "
-                f"then `nbgrader generate_assignment {name} --force`."
-            )
+        self.points = {
+            c: value for c, value in cell_points(course.exercises(name)).items() if value
+        }
+
+    @property
+    def follows_settings(self) -> bool:
+        """Whether the gradebook has the cells and points that baserate.toml asks for."""
+        exercises = {exercise.name for exercise in self._course.available}
+        stored = {name: self.cells[cell].max_score for cell, name in self._own.items()}
+        return self.points == {n: p for n, p in stored.items() if n.partition("-")[0] in exercises}
+
+    def scores(self) -> dict[str, dict[str, float | None]]:
+        """What is stored for each student, by cell. Any late penalty is one more, below zero."""
+        grade, scores = api.Grade, defaultdict[str, dict[str, float | None]](dict)
+        for student, rows in self.rows(
+            grade, grade.score, grade.auto_score, grade.manual_score
+        ).items():
+            for row in rows:
+                is_given = (row.auto_score, row.manual_score) != (None, None)
+                scores[student][self.cells[row.cell_id].name] = row.score if is_given else None
+        for submission, notebook in self._notebooks():
+            if penalty := notebook.late_submission_penalty:
+                its = scores[submission.student_id]
+                its["late penalty"] = (its.get("late penalty") or 0) - penalty
+        return scores
 
     def students_with_rows(self) -> set[str]:
         rows = self._db.query(api.SubmittedAssignment.student_id)
         return {student for (student,) in rows.filter_by(assignment_id=self._assignment.id)}
 
-    def save(
-        self,
-        student: str,
-        timestamp: datetime | None,
-        scores: Mapping[str, float],
-        changed: set[str],
-    ) -> None:
+    def save(self, student: str, scores: Mapping[str, float], changed: set[str]) -> None:
         """Store a submission's scores in one transaction.
 
         A cell with no score is for a person to give. A manual mark stays; if the work that it was
         given for has `changed`, it is flagged for another look.
         """
-        notebook_id = self._submitted_notebook(student, timestamp)
+        notebook_id = self._submitted_notebook(student)
         grade = api.Grade
         rows = self._db.query(grade.id, grade.cell_id, grade.manual_score, grade.needs_manual_grade)
         changes = []
@@ -64,12 +79,18 @@ class Ledger:
         self._db.execute(update(grade), changes)
         self._db.commit()
 
-    def _submitted_notebook(self, student: str, timestamp: datetime | None) -> str:
+    def confirm_marks(self, student: str) -> None:
+        """A person has looked at the changed work, and their marks stand."""
+        for notebook in self._gradebook.find_submission(self._name, student).notebooks:
+            for grade in notebook.grades:
+                grade.needs_manual_grade &= grade.manual_score is None
+        self._db.commit()
+
+    def _submitted_notebook(self, student: str) -> str:
         """Its id. Gradebook.add_submission would commit empty rows, and is ten times slower."""
         submission, notebook = api.SubmittedAssignment, api.SubmittedNotebook
         whose = {"assignment_id": self._assignment.id, "student_id": student}
         if submission_id := self._db.query(submission.id).filter_by(**whose).scalar():
-            self._db.execute(update(submission), [{"id": submission_id, "timestamp": timestamp}])
             found = self._db.query(notebook.id).filter_by(notebook_id=self._notebook.id)
             return str(found.filter_by(assignment_id=submission_id).scalar())
 
@@ -80,7 +101,7 @@ class Ledger:
         if not self._db.query(api.Student.id).filter_by(id=student).scalar():
             add(api.Student, [{"id": student}])
         submission_id = api.new_uuid()
-        add(submission, [{"id": submission_id, "timestamp": timestamp, **whose}])
+        add(submission, [{"id": submission_id, **whose}])
         ids = {each: api.new_uuid() for each in self._assignment.notebooks}
         for each, new_id in ids.items():
             add(notebook, [{"id": new_id, "notebook_id": each.id, "assignment_id": submission_id}])
@@ -105,25 +126,33 @@ class Ledger:
             by_student[row.student_id].append(row)
         return by_student
 
-    def settle_late_penalties(self) -> dict[str, float]:
-        """Work out penalties afresh, since they follow manual marks and extensions too."""
+    def late_penalties(self, handed_in_at: HandedIn) -> dict[str, dict[str, float]]:
+        """By student and notebook. Worked out afresh: they follow marks, dates and extensions."""
+        penalties = defaultdict[str, dict[str, float]](dict)
+        if (due := due_date(self._course, self._name, self._gradebook)) is None:
+            return penalties
         step = AssignLatePenalties(config=self._course.config)
         step.assignment_id = self._name
         step.init_plugin()
         grades = self.rows(api.Grade, api.Grade.score)
-        penalties: dict[str, float] = defaultdict(float)
-        notebooks = (
-            self._db.query(api.SubmittedAssignment, api.SubmittedNotebook)
-            .join(api.SubmittedAssignment.notebooks)
-            .filter(api.SubmittedAssignment.assignment_id == self._assignment.id)
-        )
-        for submission, notebook in notebooks.all():
-            student, penalty = submission.student_id, None
-            if self._assignment.duedate and (late := submission.total_seconds_late):
+        for submission, notebook in self._notebooks():
+            student = submission.student_id
+            late = (handed_in_at(student) or due) - due - (submission.extension or timedelta())
+            if (seconds := late.total_seconds()) > 0:
                 score = sum(row.score for row in grades[student] if row.notebook_id == notebook.id)
-                penalty = step.plugin_inst.late_submission_penalty(student, score, late)
-                penalty = min(max(penalty or 0, 0), score)
-                penalties[student] += penalty
-            notebook.late_submission_penalty = penalty
-        self._db.commit()
+                penalty = step.plugin_inst.late_submission_penalty(student, score, seconds)
+                penalties[student][notebook.id] = min(max(penalty or 0, 0), score)
         return penalties
+
+    def store_lateness(self, handed_in_at: HandedIn) -> None:
+        """Copy the times and penalties into the gradebook, for nbgrader's own tools."""
+        penalties = self.late_penalties(handed_in_at)
+        for submission, notebook in self._notebooks():
+            submission.timestamp = handed_in_at(submission.student_id)
+            notebook.late_submission_penalty = penalties[submission.student_id].get(notebook.id)
+        self._db.commit()
+
+    def _notebooks(self) -> list[Any]:
+        pairs = self._db.query(api.SubmittedAssignment, api.SubmittedNotebook)
+        pairs = pairs.join(api.SubmittedAssignment.notebooks)
+        return list(pairs.filter(api.SubmittedAssignment.assignment_id == self._assignment.id))

@@ -2,14 +2,21 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
+from baserate.course.applying import apply_settings
+from baserate.course.changes import changed_cells, missing_parts, moved_scores, parts_of
 from baserate.course.folders import Course
+from baserate.course.given import remember_release
 from baserate.course.gradebook import Ledger
+from baserate.course.lateness import apply_due_date
 from baserate.course.marking_notebook import marking_notebook
-from baserate.course.records import EXCHANGE_FILES, Record, Records, Work
-from baserate.course.release import ensure_generated, task_cell
+from baserate.course.records import Record, Records, Work
+from baserate.course.release import task_cell
 from baserate.course.written import AnswerFinder
+from baserate.errors import UserError
 from baserate.grading.batch import grade_each
+from baserate.grading.contents import EXCHANGE_FILES
 from baserate.grading.excerpts import Excerpts
 from baserate.grading.submission import Submission
 from baserate.results import SubmissionResult
@@ -18,25 +25,43 @@ from baserate.storage import write_whole
 _SHOWN_CODE_CHARACTERS = 20_000
 
 
+@dataclass
+class Grading:
+    results: list[SubmissionResult]
+    # A line for each student whose stored score is no longer what it was.
+    moved: list[str]
+
+
 def grade_assignment(
     course: Course, name: str, students: Sequence[str], force: bool, jobs: int | None = None
-) -> list[SubmissionResult]:
+) -> Grading:
     """Grade those whose grade is missing or out of date. The caller holds the course's lock."""
-    ensure_generated(course, name)
+    course.require_confinement()
+    if download := Records(course, name).imports.unfinished:
+        raise UserError(f"The import of {download} was cut short. Grade that download again.")
     with course.gradebook() as gradebook:
-        return Grader(course, name, Ledger(course, name, gradebook)).run(students, force, jobs)
+        ledger = Ledger(course, name, gradebook)
+        before, is_ready = ledger.scores(), ledger.follows_settings
+    if not is_ready or not course.notebook("release", name).exists():
+        apply_settings(course, name, generate=True)
+    remember_release(course, name)
+    with course.gradebook() as gradebook:
+        apply_due_date(course, name, gradebook)
+        ledger = Ledger(course, name, gradebook)
+        results = Grader(course, name, ledger).run(students, force, jobs)
+        return Grading(results, list(moved_scores(before, ledger.scores())))
 
 
 class Grader:
     def __init__(self, course: Course, name: str, ledger: Ledger) -> None:
         self._course, self._name, self._ledger = course, name, ledger
-        self._suite, self._records = course.suite(name), Records(course, name)
+        self._records = Records(course, name)
+        self._suite, self._stored = self._records.suite, ledger.students_with_rows()
         self._released = json.loads(course.notebook("release", name).read_bytes())
         self._answers = AnswerFinder(self._released["cells"])
 
     def run(self, students: Sequence[str], force: bool, jobs: int | None) -> list[SubmissionResult]:
-        stored = self._ledger.students_with_rows()
-        due = [s for s in students if force or s not in stored or not self._is_current(s)]
+        due = [student for student in students if force or not self._is_done(student)]
         in_progress: dict[str, Work] = {}
 
         def submissions() -> Iterator[Submission]:
@@ -48,47 +73,52 @@ class Grader:
         for submission, result in grade_each(self._suite, submissions(), len(due), jobs):
             self._save(in_progress.pop(submission.student), result)
             results.append(result)
-        self._ledger.settle_late_penalties()
+        self._ledger.store_lateness(self._records.handed_in_at)
         return results
 
-    def _is_current(self, student: str) -> bool:
+    def _is_done(self, student: str) -> bool:
+        """Its grade is current, was saved whole, and came from this kit and these libraries."""
         record = self._records.get(student)
         return (
             record is not None
             and record.result.state == "graded"
             and record.suite_digest == self._suite.digest
-            and record.work_digest == self._records.read_work(student).digest()
+            and student in self._stored
             and self._course.notebook("autograded", self._name, student).exists()
+            and self._records.is_current(record, self._records.read_work(student))
         )
 
     def _save(self, work: Work, result: SubmissionResult) -> None:
-        student = result.student
+        student, suite = result.student, self._suite
         notebook = self._course.notebook("autograded", self._name, student)
         previous = self._records.get(student)
-        record = Record(1, work.digest(), self._suite.digest, result, {})
+        record = Record(1, work.digest(), suite.digest, result, {}, suite.checks_digest)
+        record.parts = parts_of(work, suite.exercises)
+        record.missing = missing_parts(previous, record, suite.exercises) if previous else []
         if result.state != "graded":
-            if not self._is_current(student):  # A fault in a forced regrade takes no grade away.
+            if not self._is_done(student):  # A fault in a forced regrade takes no grade away.
                 record.work = previous.work if previous else {}
                 notebook.unlink(missing_ok=True)
                 (notebook.parent / "timestamp.txt").unlink(missing_ok=True)
+                if student in self._stored:
+                    self._ledger.save(student, {}, changed=set(self._ledger.points))
                 self._records.put(student, record)
             return
 
-        answers = self._answers.find(work.notebooks, result.notes)
+        answers = self._answers.find(work.contents.notebooks, result.notes)
         record.work = self._code_by_task(work.submission) | answers
         scores: dict[str, float] = {name: 0 for name, text in answers.items() if text == ""}
-        scores |= {name: 0 for name, points in self._ledger.points.items() if not points}
         scores |= {task_cell(task.exercise, task.task): task.points for task in result.tasks}
-        before = previous.work if previous else record.work
-        changed = {name for name, text in record.work.items() if before.get(name) != text}
-        self._ledger.save(student, work.timestamp, scores, changed)
+        # Until the record is written, nothing says that these scores belong to the old one.
+        notebook.unlink(missing_ok=True)
+        self._ledger.save(student, scores, changed_cells(previous or record, record))
 
         for name in EXCHANGE_FILES:
             (notebook.parent / name).unlink(missing_ok=True)
-        for name, content in work.exchange_files.items():
+        for name, content in work.contents.exchange_files.items():
             write_whole(notebook.parent / name, content)
-        write_whole(notebook, marking_notebook(self._released, record, self._ledger.points))
         self._records.put(student, record)
+        write_whole(notebook, marking_notebook(self._released, record, self._ledger.points))
 
     def _code_by_task(self, submission: Submission) -> dict[str, str | None]:
         code: dict[str, str | None] = {}

@@ -9,7 +9,6 @@ import msgspec
 from baserate import __version__
 from baserate.catalog import KIT, PACKAGE, engine_files
 from baserate.course.folders import Course
-from baserate.course.release import ensure_generated
 
 _PYPROJECT = """\
 [build-system]
@@ -27,7 +26,6 @@ scripts.baserate = "baserate.cli:main"
 
 
 def handout_entries(course: Course, name: str) -> Iterator[tuple[str, str | bytes]]:
-    ensure_generated(course, name)
     release = course.path("release", name)
     for path in sorted(release.rglob("*")):
         relative = path.relative_to(release)

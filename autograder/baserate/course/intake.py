@@ -1,8 +1,9 @@
 """Bringing a roster or an LMS download into the course."""
 
-import filecmp
+import hashlib
 import shutil
-import tempfile
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
@@ -10,10 +11,12 @@ from pathlib import Path
 from nbgrader import api
 
 from baserate.course.folders import Course
-from baserate.course.records import EXCHANGE_FILES, Imported, Records
+from baserate.course.records import Imported, Records
 from baserate.course.standings import read_people
 from baserate.errors import UserError
-from baserate.lms.downloads import Upload, unpack
+from baserate.grading.contents import EXCHANGE_FILES, read_contents
+from baserate.grading.submission import find_answers
+from baserate.lms.downloads import Download, Upload, unpack
 from baserate.lms.roster import Person, match_uploads
 
 
@@ -31,66 +34,144 @@ def add_people(course: Course, people: list[Person]) -> int:
 
 
 def import_download(course: Course, name: str, source: Path) -> None:
-    """File each upload under submitted/. The caller holds the course's lock."""
-    records = Records(course, name)
-    with course.gradebook() as gradebook:
-        roster = read_people(gradebook)
-    with tempfile.TemporaryDirectory(dir=course.state_folder) as unpacked:
-        download = unpack(source, Path(unpacked))
+    """File each new upload under submitted/. The caller holds the course's lock."""
+    # Always the same folder, so that what a killed import left is cleared by the next.
+    unpacked = course.state_folder / "importing"
+    for leftover in [unpacked, *course.state_folder.glob("tmp*")]:
+        shutil.rmtree(leftover, ignore_errors=True)
+    try:
+        download = unpack(source, unpacked)
         if not download.uploads:
             raise UserError(f"{source} holds no student's work. {' '.join(download.unmatched[:3])}")
-        matched = match_uploads(download.uploads, list(roster.values()))
-        # An earlier import settles who is who, even if the roster has changed since.
-        earlier = {(i.lms, i.lms_id): s for s, i in records.imports.students.items() if i.lms_id}
-        students: dict[str, Upload] = {}
-        strangers = []
-        for upload in download.uploads:
-            person = matched.get(upload.student)
-            student = earlier.get((upload.lms, upload.lms_id)) or (person and person.id)
-            if not student:
-                student = upload.student
-                user_id = upload.lms_id if upload.lms == "canvas" else ""
-                strangers.append(Person(student, last_name=upload.name, lms_user_id=user_id))
-            if student in students:
-                raise UserError(
-                    f"{students[student].student} and {upload.student} are both {student}."
-                )
-            students[student] = upload
-        add_people(course, strangers)
-        for student, upload in students.items():
-            records.imports.students[student] = _facts(upload)
-        records.imports.unmatched = download.unmatched
-        if roster:
-            records.imports.unmatched += [
-                f"{person.last_name} is not clearly on the roster, and was added as {person.id}."
-                for person in strangers
-            ]
-        records.save_imports()
-        for student, upload in students.items():
-            _file_away(course, name, student, upload.folder)
+        _refuse_other_work(course, name, source, download.uploads)
+        _file_all(course, name, source, download)
+    finally:
+        shutil.rmtree(unpacked, ignore_errors=True)
 
 
-def _facts(upload: Upload) -> Imported:
-    return Imported(upload.lms, upload.lms_id, upload.remarks, upload.refused, upload.feedback_name)
+def set_aside(course: Course, name: str, student: str) -> Path:
+    """Move a submission out of the way of a newer one."""
+    moment = datetime.now().strftime("%Y%m%d-%H%M%S-%f")
+    kept = course.state_folder / "replaced" / name / student / moment
+    kept.parent.mkdir(parents=True, exist_ok=True)
+    shutil.move(course.path("submitted", name, student), kept)
+    return kept
 
 
-def _file_away(course: Course, name: str, student: str, folder: Path) -> None:
+def _refuse_other_work(course: Course, name: str, source: Path, uploads: Sequence[Upload]) -> None:
+    """Stop if the download fits another assignment or exercise better than this one."""
+    students: Counter[str] = Counter()
+    for upload in uploads:
+        contents = read_contents(upload.folder)
+        students.update(find_answers(upload.student, contents, course.available).attempted)
+    fits = {each.name: float(students[each.name]) for each in course.available}
+    own = {exercise.name for exercise in course.exercises(name)}
+    # Students may well hand in earlier modules beside the new ones, but not in place of them.
+    other = max(fits.keys() - own, key=lambda each: (fits[each], each), default="")
+    if other and fits[other] > 2 * max(fits[each] for each in own):
+        settings = course.settings.assignments
+        homes = [each for each in settings if other in (e.name for e in course.exercises(each))]
+        advice = f" Is it the download for {homes[0]}?" if homes else ""
+        raise UserError(
+            f"{source} does not look like {name}: {students[other]} of its {len(uploads)} "
+            f"submissions answer {other}, which {name} does not have. Nothing was changed.{advice}"
+        )
+
+
+def _file_all(course: Course, name: str, source: Path, download: Download) -> None:
+    records = Records(course, name)
+    with course.gradebook() as gradebook:
+        roster = list(read_people(gradebook).values())
+    students, strangers = _owners(download.uploads, roster, records)
+    imports = records.imports
+    # No score is final while this is set, since a kill would leave some uploads unfiled.
+    imports.unfinished = source.name
+    records.save_imports()
+    add_people(course, strangers)
+    for student, upload in students.items():
+        imports.students[student] = _file(
+            course, name, student, upload, imports.students.get(student)
+        )
+    imports.unmatched, imports.unfinished = download.unmatched, None
+    if roster:
+        imports.unmatched += [
+            f"{person.last_name} is not clearly on the roster, and was added as {person.id}."
+            for person in strangers
+        ]
+    records.save_imports()
+
+
+def _owners(
+    uploads: Sequence[Upload], roster: list[Person], records: Records
+) -> tuple[dict[str, Upload], list[Person]]:
+    """Each upload by its student's id, and the people who are new to the course."""
+    matched = match_uploads(uploads, roster)
+    # An earlier import settles who is who, even if the roster has changed since.
+    earlier = {(i.lms, i.lms_id): s for s, i in records.imports.students.items() if i.lms_id}
+    students: dict[str, Upload] = {}
+    strangers = []
+    for upload in uploads:
+        person = matched.get(upload.student)
+        student = earlier.get((upload.lms, upload.lms_id)) or (person and person.id)
+        if not student:
+            student = upload.student
+            user_id = upload.lms_id if upload.lms == "canvas" else ""
+            strangers.append(Person(student, last_name=upload.name, lms_user_id=user_id))
+        if student in students:
+            raise UserError(f"{students[student].student} and {upload.student} are both {student}.")
+        students[student] = upload
+    return students, strangers
+
+
+def _file(
+    course: Course, name: str, student: str, upload: Upload, before: Imported | None
+) -> Imported:
+    """An upload that was filed before stays as it now is, with any repair."""
     # In an upload these are the student's own words, and must not set the time of handing in.
     for file in EXCHANGE_FILES:
-        if (folder / file).is_file():
-            (folder / file).unlink()
+        if (upload.folder / file).is_file():
+            (upload.folder / file).unlink()
+    facts = Imported(
+        upload.lms, upload.lms_id, upload.remarks, upload.refused, upload.feedback_name
+    )
+    facts.digest, facts.listing = _tree_digest(upload.folder), upload.listing
+    facts.attachment = upload.attachment
     destination = course.path("submitted", name, student)
-    if destination.exists():
-        if _same_tree(folder, destination):
-            return
-        moment = datetime.now().strftime("%Y%m%d-%H%M%S-%f")
-        replaced = course.state_folder / "replaced" / name / student
-        replaced.mkdir(parents=True, exist_ok=True)
-        shutil.move(destination, replaced / moment)
+    present = _tree_digest(destination) if destination.exists() else None
+    if before:
+        facts.earlier = before.earlier
+    if present and before and _is_the_same_upload(before, facts):
+        facts.doubt, facts.worksheet = before.doubt, before.worksheet
+        # Work that an earlier release unpacked differently is still the work that was graded.
+        facts.notes = facts.notes if before.digest else before.notes
+        return facts
+    if present == facts.digest:
+        return facts
+    if present:
+        kept = set_aside(course, name, student).relative_to(course.folder).as_posix()
+        if not before or present != before.digest:
+            facts.doubt = f"A new upload replaced files that may hold your repair: see {kept}."
+        elif facts.digest in before.earlier:
+            facts.doubt = f"This upload was replaced once before. The later one is in {kept}."
+    if before and before.digest:
+        facts.earlier = [*before.earlier, before.digest]
     destination.parent.mkdir(parents=True, exist_ok=True)
-    shutil.move(folder, destination)
+    shutil.move(upload.folder, destination)
+    return facts
 
 
-def _same_tree(one: Path, other: Path) -> bool:
-    names = [{p.relative_to(top) for p in top.rglob("*") if p.is_file()} for top in (one, other)]
-    return names[0] == names[1] and all(filecmp.cmp(one / n, other / n, False) for n in names[0])
+def _is_the_same_upload(before: Imported, now: Imported) -> bool:
+    if not before.digest:  # Imported by 0.1, which kept only Canvas's number for the upload.
+        return now.lms == "canvas" and before.feedback_name == now.feedback_name != ""
+    # A refused upload is an empty folder, whatever it held.
+    return before.digest == now.digest and (not now.refused or before.listing == now.listing)
+
+
+def _tree_digest(top: Path) -> str:
+    state = hashlib.sha256()
+    for path in sorted(top.rglob("*")):
+        if path.is_file() and not path.is_symlink() and "__pycache__" not in path.parts:
+            with path.open("rb") as file:
+                content = hashlib.file_digest(file, "sha256").digest()
+            state.update(repr((path.relative_to(top).as_posix(), content)).encode())
+    return state.hexdigest()

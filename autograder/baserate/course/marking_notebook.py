@@ -1,4 +1,4 @@
-"""The notebook that Formgrader shows: the graded cells alone, with the student's work as text.
+"""The notebook that Formgrader shows: the graded cells alone, with the student's work made safe.
 
 It is built from the released notebook, so no damage to a submitted one can reach it.
 """
@@ -11,6 +11,7 @@ from baserate.course.records import Record
 from baserate.course.release import task_cell
 from baserate.course.written import Cell, grade_id, is_answer_cell, text_of
 from baserate.pages.html import task_panel
+from baserate.pages.prose import prose_html
 from baserate.pages.standing import Item
 from baserate.results import STATUS_WORDS
 
@@ -18,7 +19,11 @@ from baserate.results import STATUS_WORDS
 def marking_notebook(released: dict[str, Any], record: Record, points: dict[str, float]) -> str:
     results = {task_cell(task.exercise, task.task): task for task in record.result.tasks}
     notes = "\n".join([*record.result.notes, *record.result.warnings])
-    cells = [_as_text(notes, "notes")] if notes else []
+    cells = (
+        [_as_cell(f'<p style="white-space:pre-wrap">{html.escape(notes)}</p>', "notes")]
+        if notes
+        else []
+    )
     for position, cell in enumerate(released["cells"]):
         if (name := grade_id(cell)) is None:
             continue
@@ -32,15 +37,14 @@ def marking_notebook(released: dict[str, Any], record: Record, points: dict[str,
         elif is_answer_cell(cell):
             question = released["cells"][position - 1]
             cells += [question] if grade_id(question) is None and text_of(question) else []
-            shown = _as_text(record.work[name] or "No answer.", cell.get("id", name))
+            shown = _as_cell(prose_html(record.work[name] or "No answer."), cell.get("id", name))
             shown["metadata"] = {"nbgrader": marks | {"cell_type": "markdown"}}
         cells.append(shown)
     return json.dumps(released | {"cells": cells})
 
 
-def _as_text(text: str, cell_id: str) -> Cell:
-    """One line of HTML, so that nothing in `text` is read as Markdown, TeX or a script."""
-    escaped = html.escape(text).replace("$", "&#36;").replace("\r", "").replace("\n", "&#10;")
-    style = "white-space:pre-wrap;word-break:normal;font:inherit;border:0;background:none"
-    source = f'<pre style="{style}">{escaped}</pre>'
+def _as_cell(safe_html: str, cell_id: str) -> Cell:
+    """One line of HTML, so that Formgrader reads none of it as Markdown or TeX again."""
+    line = str(safe_html).translate({ord(each): f"&#{ord(each)};" for each in "$\\\n\r"})
+    source = f'<div class="tex2jax_ignore mathjax_ignore">{line}</div>'
     return {"cell_type": "markdown", "id": cell_id, "metadata": {}, "source": source}

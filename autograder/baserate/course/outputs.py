@@ -1,11 +1,12 @@
 """Grades and feedback, as files to take to an LMS."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from baserate.course.records import Imports
+from baserate.course.records import Imported, Imports
+from baserate.lms.feedback import as_their_kind, moodle_name
 from baserate.lms.sheets import Mark
 from baserate.lms.tables import csv_text
-from baserate.pages.html import feedback_page
+from baserate.pages.html import feedback_page, feedback_text
 from baserate.pages.standing import Standing
 
 
@@ -36,9 +37,35 @@ def sheet_marks(standings: Sequence[Standing], imports: Imports) -> list[Mark]:
 
 
 def feedback_entries(
-    name: str, graded: Sequence[Standing], imports: Imports
-) -> Iterator[tuple[str, str]]:
+    name: str, graded: Iterable[Standing], imports: Imports, by_hand: list[str]
+) -> Iterator[tuple[str, str | bytes]]:
+    """Named for the LMS's bulk upload. Those who cannot be reached so are added to `by_hand`."""
     for each in graded:
-        imported = imports.students.get(each.person.id)
-        file = (imported and imported.feedback_name) or f"{each.person.id}.html"
-        yield file, feedback_page(name, each)
+        imported, page = imports.students.get(each.person.id), feedback_page(name, each)
+        entries: dict[str, str | bytes | None] = {}
+        if imported and imported.attachment:
+            number, file = imported.attachment
+            content = as_their_kind(file, page, feedback_text(name, each))
+            # Canvas takes the first two numbers as the user and the attachment.
+            entries = {f"feedback_{imported.lms_id}_{number}_{file}": content}
+        elif imported and imported.lms == "moodle":
+            participants = _participants(each, imported)
+            entries = {moodle_name(who, id): page for id, who in participants.items()}
+        if entries and all(entries.values()):
+            yield from ((file, content) for file, content in entries.items() if content)
+        elif imported and imported.lms != "folders":
+            by_hand.append(each.person.id)
+            # With no underscore, so that no LMS takes a number in it for somebody's ID.
+            yield f"{each.person.id.replace('_', '-')}.html", page
+        else:
+            yield f"{each.person.id}.html", page
+
+
+def _participants(standing: Standing, imported: Imported) -> dict[str, str]:
+    """A group's download has the group's ID, which Moodle's upload takes for a participant's."""
+    if imported.worksheet:
+        return imported.worksheet.participants
+    name = imported.feedback_name.partition(f"_{imported.lms_id}_assignsubmission")[0]
+    person = standing.person
+    is_on_roster = bool(person.first_name or person.email)
+    return {imported.lms_id: name} if imported.lms_id and is_on_roster else {}

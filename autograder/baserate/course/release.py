@@ -1,16 +1,11 @@
 """What students are given for an assignment. Nothing here reads the solutions folder's files."""
 
-import logging
 from collections.abc import Iterator
 
 from nbformat import NotebookNode
-from nbgrader.api import Gradebook
-from nbgrader.converters import GenerateAssignment, NbGraderException
-from nbgrader.coursedir import CourseDirectory
 
 from baserate.catalog import Exercise, read_exercise
 from baserate.course.folders import Course
-from baserate.errors import UserError
 from baserate.generated import read_generated
 from baserate.learner.notebook import (
     checked_task,
@@ -72,7 +67,9 @@ def source_files(course: Course, name: str) -> dict[str, bytes]:
 
 def _summary(exercise: Exercise) -> str:
     builds_on = ", ".join(exercise.manifest.prerequisites)
-    return exercise.manifest.title + (f" (builds on {builds_on})" if builds_on else "")
+    dropped = ", ".join(f"`{task.name}`" for task in exercise.tasks if not task.points)
+    summary = exercise.manifest.title + (f" (builds on {builds_on})" if builds_on else "")
+    return summary + (f". Not graded: {dropped}" if dropped else "")
 
 
 def _graded_lesson(exercise: Exercise) -> Iterator[NotebookNode]:
@@ -80,7 +77,7 @@ def _graded_lesson(exercise: Exercise) -> Iterator[NotebookNode]:
     for cell in read_lesson(read_exercise(exercise.folder)):
         task = checked_task(cell)
         grade_id = task_cell(*task) if task else cell.id
-        if task or points.get(grade_id):
+        if points.get(grade_id):
             cell.metadata["nbgrader"] = {
                 "grade": True,
                 "grade_id": grade_id,
@@ -91,31 +88,3 @@ def _graded_lesson(exercise: Exercise) -> Iterator[NotebookNode]:
                 "task": False,
             }
         yield cell
-
-
-def store_terms(course: Course, name: str, gradebook: Gradebook) -> None:
-    """Copy the due date and points from baserate.toml into the gradebook."""
-    due = course.settings.assignment(name).due_in_utc()
-    assignment = gradebook.update_or_create_assignment(name, **({"duedate": due} if due else {}))
-    points = cell_points(course.exercises(name))
-    for notebook in assignment.notebooks:
-        for cell in notebook.grade_cells:
-            if notebook.name == name and cell.name in points:
-                cell.max_score = points[cell.name]
-    gradebook.db.commit()
-
-
-def ensure_generated(course: Course, name: str) -> None:
-    """Run nbgrader's generate_assignment, unless the instructor has."""
-    course.settings.assignment(name)
-    if course.notebook("release", name).exists():
-        return
-    if not course.notebook("source", name).exists():
-        raise UserError(f"{name} has no source yet. Run `baserate course init {course.folder}`.")
-    directories = CourseDirectory(config=course.config, assignment_id=name)
-    quiet = logging.getLogger("baserate.generate")
-    quiet.setLevel(logging.ERROR)
-    try:
-        GenerateAssignment(directories, config=course.config, log=quiet, force=True).start()
-    except NbGraderException as error:
-        raise UserError(f"nbgrader could not generate {name}: {error}") from None

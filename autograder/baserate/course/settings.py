@@ -27,6 +27,8 @@ class LatePolicy(Struct, forbid_unknown_fields=True):
 
 class AssignmentSettings(Struct, forbid_unknown_fields=True):
     exercises: Annotated[list[str], Meta(min_length=1)]
+    # Tasks that are handed out and not graded.
+    drop: list[str] = []
     points: Annotated[float, Meta(ge=1, le=100_000)] | None = None
     written_points: Amount | None = None
     due: Any = None
@@ -44,8 +46,12 @@ class AssignmentSettings(Struct, forbid_unknown_fields=True):
 
     def weighted(self, available: Sequence[Exercise]) -> list[Exercise]:
         """This assignment's exercises, worth this assignment's points."""
-        exercises = select(available, self.exercises)
+        exercises = [self._less_dropped(each) for each in select(available, self.exercises)]
+        if unknown := set(self.drop) - {task.name for each in exercises for task in each.tasks}:
+            raise UserError(f"{SETTINGS_FILE} drops {min(unknown)!r}, which is no task there.")
         whole = sum(task.points for exercise in exercises for task in exercise.tasks)
+        if not whole:
+            raise UserError(f"{SETTINGS_FILE} drops every task of an assignment. Keep one.")
         scale, running, weighted = (self.points or whole) / whole, 0.0, []
         for exercise in exercises:
             tasks = []
@@ -61,6 +67,13 @@ class AssignmentSettings(Struct, forbid_unknown_fields=True):
             manifest = msgspec.structs.replace(exercise.manifest, **changes)
             weighted.append(replace(exercise, manifest=manifest))
         return weighted
+
+    def _less_dropped(self, exercise: Exercise) -> Exercise:
+        tasks = tuple(
+            msgspec.structs.replace(task, points=0) if task.name in self.drop else task
+            for task in exercise.tasks
+        )
+        return replace(exercise, manifest=msgspec.structs.replace(exercise.manifest, tasks=tasks))
 
 
 class Settings(Struct, forbid_unknown_fields=True):
@@ -135,6 +148,7 @@ unconfined = {str(unconfined).lower()}
 #
 # [assignments.week1]
 # exercises = {msgspec.json.encode([exercise.name for exercise in exercises[:2]]).decode()}
+# drop = []                   # tasks that are not graded
 # points = 20                 # for all the code, shared among the tasks
 # written_points = 2          # for each written question; 0 leaves them out
 # due = 2027-03-01T17:00:00   # this computer's time zone, unless you add one such as +01:00

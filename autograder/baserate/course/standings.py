@@ -1,15 +1,19 @@
 """Reading the gradebook and the kit's records into one standing for each student."""
 
 import json
+from collections.abc import Collection
 from itertools import pairwise
 from typing import Any
 
 from nbgrader import api
 
+from baserate.course.doubts import doubts_about, seen_digest
 from baserate.course.folders import Course
+from baserate.course.given import given_documents
 from baserate.course.gradebook import Ledger
-from baserate.course.records import Record, Records
-from baserate.course.release import ensure_generated, task_cell
+from baserate.course.lateness import unknown_extensions
+from baserate.course.records import Record, Records, Work
+from baserate.course.release import task_cell
 from baserate.course.written import grade_id, text_of
 from baserate.lms.roster import Person
 from baserate.pages.standing import Item, Standing
@@ -24,11 +28,11 @@ def read_people(gradebook: api.Gradebook) -> dict[str, Person]:
 
 
 def read_standings(course: Course, name: str) -> list[Standing]:
-    ensure_generated(course, name)
+    """The one place that says where a student stands. It writes nothing."""
     with course.gradebook() as gradebook:
-        reader = _Reader(course, name, gradebook)
-        people = {student: Person(student) for student in reader.submitters}
+        people = {student: Person(student) for student in course.submitters(name)}
         people |= read_people(gradebook)
+        reader = _Reader(course, name, gradebook, people)
         return [reader.standing(people[student]) for student in sorted(people)]
 
 
@@ -37,44 +41,69 @@ def _cell(task: TaskResult) -> str:
 
 
 class _Reader:
-    def __init__(self, course: Course, name: str, gradebook: api.Gradebook) -> None:
+    def __init__(
+        self, course: Course, name: str, gradebook: api.Gradebook, people: Collection[str]
+    ) -> None:
         ledger, grade = Ledger(course, name, gradebook), api.Grade
-        self.submitters = set(course.submitters(name))
+        self._submitters, self._exercises = set(course.submitters(name)), course.exercises(name)
         self._records, self._cells = Records(course, name), ledger.cells
-        self._points = ledger.points
-        self._penalties = ledger.settle_late_penalties()
+        self._is_gradable = ledger.follows_settings and not self._records.imports.unfinished
+        self._penalties = ledger.late_penalties(self._records.handed_in_at)
+        self._misaddressed = unknown_extensions(course.settings.assignment(name).extensions, people)
         self._grades = ledger.rows(
             grade, grade.score, grade.auto_score, grade.manual_score, grade.needs_manual_grade
         )
         self._comments = ledger.rows(api.Comment, api.Comment.manual_comment)
         self._cell_names = dict(gradebook.db.query(api.BaseCell.id, api.BaseCell.name).all())
-        cells = json.loads(course.notebook("release", name).read_bytes())["cells"]
+        self._handed_out = given_documents(course, name)
+        released = course.notebook("release", name)
+        cells = json.loads(released.read_bytes())["cells"] if released.exists() else []
         # In notebook order, each graded cell and the text before it, which is its question.
         self._questions = {
             grade_id(cell): text_of(before).split("\n", 1)[-1].strip()
             for before, cell in pairwise([{"source": ""}, *cells])
         }
         self._order = {name: position for position, name in enumerate(self._questions)}
-        self._max_points = total(cell.max_score for cell in self._cells.values())
+        stored = [cell.max_score for cell in self._cells.values()]
+        self._max_points = total(stored if ledger.follows_settings else ledger.points.values())
 
     def standing(self, person: Person) -> Standing:
         standing = Standing(person, "waiting", self._max_points)
         record = self._records.get(person.id)
-        if person.id not in self.submitters:
-            if record is None:
+        if person.id not in self._submitters:
+            if record:
+                standing.doubts = ["Their folder has gone from submitted/. Put it back."]
+            elif not self._records.imports.unfinished:
                 standing.state = "not_submitted"
-                return standing
-        elif record is None or record.work_digest != self._records.read_work(person.id).digest():
             return standing
-        if any(task.max_points != self._points.get(_cell(task)) for task in record.result.tasks):
-            return standing  # The points have changed since it was graded.
+        work = self._records.read_work(person.id)
+        if not (record and self._is_gradable and self._records.is_current(record, work)):
+            return standing
         standing.notes, standing.warnings = [*record.result.notes], record.result.warnings
         if record.result.state != "graded":
             standing.state = record.result.state
-        elif self._grades[person.id]:
-            standing.state, standing.late_penalty = "graded", self._penalties.get(person.id, 0)
+        elif self._is_stored(record):
+            standing.state = "graded"
+            standing.late_penalty = total(self._penalties[person.id].values())
             self._add_items(standing, record)
+            self._add_doubts(standing, record, work)
         return standing
+
+    def _is_stored(self, record: Record) -> bool:
+        """Whether the gradebook has this result's scores, which a kill or a removal can undo."""
+        rows = self._grades[record.result.student]
+        stored = {self._cells[row.cell_id].name: row.auto_score for row in rows}
+        return all(stored.get(_cell(task)) == task.points for task in record.result.tasks)
+
+    def _add_doubts(self, standing: Standing, record: Record, work: Work) -> None:
+        reasons = list(doubts_about(standing, work, record, self._exercises, self._handed_out))
+        settled = self._records.settled(standing.person.id, seen_digest(work)) if reasons else []
+        standing.doubts += [reason for reason in reasons if reason not in settled]
+        standing.doubts += standing.over_maximum
+        standing.doubts += self._misaddressed if standing.late_penalty else []
+        facts = work.imported and work.imported.worksheet
+        if facts and facts.is_late and not standing.late_penalty:
+            standing.notes.append("Moodle marks this late. No penalty was applied here.")
 
     def _add_items(self, standing: Standing, record: Record) -> None:
         student = standing.person.id
@@ -90,11 +119,11 @@ class _Reader:
                 record.work.get(cell.name) or "",
                 results.get(cell.name),
                 comments.get(cell.name) or "",
-                by_hand,
+                row.manual_score,
             )
             standing.items.append(item)
             if by_hand and row.needs_manual_grade:
-                standing.notes.append(f"{cell.name} was changed after it was marked by hand.")
+                standing.doubts.append(f"{cell.name}, or its points, changed after you marked it.")
 
     def _position(self, row: Any) -> tuple[int, str]:
         name = self._cells[row.cell_id].name

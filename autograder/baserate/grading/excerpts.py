@@ -2,18 +2,15 @@
 
 import ast
 import re
-import warnings
 from importlib.util import decode_source
 
-from baserate.answers.loading import UNREADABLE
-from baserate.answers.statements import Definition
+from baserate.answers.statements import UNREADABLE, Definition, parse
 
 
 class Excerpts:
     def __init__(self, code: bytes) -> None:
         try:
-            with warnings.catch_warnings(action="ignore"):
-                body = ast.parse(code).body
+            body = parse(code, "").body
             self._text = decode_source(code)
         except UNREADABLE:
             body, self._text = [], code.decode("utf-8-sig", "replace")

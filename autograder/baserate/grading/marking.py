@@ -46,7 +46,8 @@ class Marking:
             for exercise in self._judge.suite.exercises:
                 if job.exercise in (None, exercise.name):
                     tasks = [task for task in exercise.tasks if job.task in (None, task.name)]
-                    result.tasks += [self._asked_for(exercise, task) for task in tasks]
+                    # A task that the assignment drops is worth nothing.
+                    result.tasks += [self._asked_for(exercise, t) for t in tasks if t.points]
         finally:
             self._judge.workshop.dismiss()
         warnings = (warning for answer in self._answers.values() for warning in answer.warnings)

@@ -1,24 +1,24 @@
 """Finding the answers in a folder as a student really hands it in."""
 
 import hashlib
-import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from posixpath import dirname
 
-from baserate.answers.loading import Program, Source, program_for
+from baserate.answers.loading import Program, Source, importable_names, program_for
 from baserate.catalog import Exercise
-from baserate.generated import read_generated
-
-MAX_FILE_BYTES = 2**20
-MAX_TOTAL_BYTES = 2**24
-MAX_ENTRIES = 5000
-MAX_DEPTH = 20
-_NOT_THEIRS = frozenset({"__MACOSX", "__pycache__", "site-packages", "node_modules", "venv"})
-# What browsers, file managers and Canvas add to a second copy of a file.
-_COPY_MARKS = r"(?:\s*\(\d+\)|[- _]\d+|[- _]+copy|\.py)*"
+from baserate.grading.candidates import (
+    CONTAINED,
+    COPY_MARKS,
+    EXACT,
+    UNRELATED,
+    Candidate,
+    Module,
+    candidates_for,
+)
+from baserate.grading.contents import MODULE_ENDING, Contents
 
 
 @dataclass
@@ -28,8 +28,9 @@ class Submission:
     files: dict[str, bytes] = field(default_factory=dict)
     # For each exercise, the path of its answer.
     answers: dict[str, str] = field(default_factory=dict)
-    # The exercises that have a file here, even if there are two and neither can be chosen.
+    # The exercises that have a file here, and those of them that were clearly worked on.
     found: set[str] = field(default_factory=set)
+    attempted: set[str] = field(default_factory=set)
     notes: list[str] = field(default_factory=list)
     # Why a person must step in before this can have a grade.
     obstacle: str | None = None
@@ -39,8 +40,12 @@ class Submission:
         nearest_last = sorted(
             self.files, key=lambda path: (dirname(path) == beside, -path.count("/"))
         )
-        paths = {_stem(path): path for path in nearest_last} | self.answers
-        sources = {name: Source(path, self.files[path]) for name, path in paths.items()}
+        stems = {path: MODULE_ENDING.sub("", path) for path in nearest_last}
+        # helpers-1.py serves as helpers, unless there is a helpers.py.
+        unmarked = [(path, re.sub(rf"(?<=\w){COPY_MARKS}$", "", s)) for path, s in stems.items()]
+        named = [*unmarked, *stems.items()]
+        paths = {name: path for path, stem in named for name in importable_names(stem.split("/"))}
+        sources = {name: Source(p, self.files[p]) for name, p in (paths | self.answers).items()}
         return program_for(exercise, sources, known)
 
     def digest(self) -> str:
@@ -48,40 +53,15 @@ class Submission:
         return hashlib.sha256(repr((state, self.obstacle)).encode()).hexdigest()
 
 
-def submitted_files(
-    folder: Path, suffix: str | tuple[str, ...], notes: list[str]
-) -> Iterator[tuple[str, Path]]:
-    """The files that end in `suffix`, shallowest first. Links are noted and never followed."""
-    folders, seen = [("", str(folder))], 0
-    for prefix, parent in folders:
-        for entry in sorted(os.scandir(parent), key=lambda entry: entry.name):
-            name, seen = prefix + readable_name(entry.name), seen + 1
-            if seen > MAX_ENTRIES or prefix.count("/") > MAX_DEPTH:
-                raise OSError(f"over {MAX_ENTRIES} files, or folders over {MAX_DEPTH} deep")
-            if entry.name.startswith(".") or entry.name in _NOT_THEIRS:
-                continue
-            if entry.is_symlink():
-                notes.append(f"{name} is a link, so it was not read.")
-            elif entry.is_dir() and not os.path.exists(f"{entry.path}/pyvenv.cfg"):
-                folders.append((f"{name}/", entry.path))
-            elif entry.is_file() and name.lower().endswith(suffix):
-                yield name, Path(entry.path)
-
-
-def read_submission(student: str, folder: Path, exercises: Sequence[Exercise]) -> Submission:
-    submission, size = Submission(student), 0
-    try:
-        for name, path in submitted_files(folder, ".py", submission.notes):
-            if path.name.startswith("test_"):
-                continue
-            size += (own_size := path.stat().st_size)
-            if own_size > MAX_FILE_BYTES or size > MAX_TOTAL_BYTES:
-                raise OSError(f"{name} passes the limit of 1 MB a Python file and 16 MB in all")
-            submission.files[name] = path.read_bytes()
-    except OSError as error:
-        return Submission(student, obstacle=f"The submission cannot be read: {error}.")
+def find_answers(student: str, contents: Contents, exercises: Sequence[Exercise]) -> Submission:
+    if contents.obstacle:
+        return Submission(student, obstacle=contents.obstacle)
+    submission = Submission(student, contents.modules, notes=[*contents.notes])
+    modules = [Module(path, code) for path, code in contents.modules.items()]
+    homes = {m.path: {e.name for e in exercises if m.likeness(e) <= CONTAINED} for m in modules}
     for exercise in exercises:
-        _choose_answer(submission, exercise)
+        if candidates := candidates_for(exercise, modules, homes):
+            _choose_answer(submission, exercise, candidates)
     if missing := [e.module_file for e in exercises if e.name not in submission.found]:
         submission.notes.append(f"No answer file was found for {', '.join(missing)}.")
     return submission
@@ -92,57 +72,25 @@ def reference_submission(exercises: Sequence[Exercise], solutions: Path) -> Subm
     return Submission("reference", files, {e.name: e.module_file for e in exercises})
 
 
-def readable_name(name: str) -> str:
-    """A file name may hold bytes that are not text, which JSON cannot."""
-    return os.fsencode(name).decode(errors="replace")
-
-
-def _stem(path: str) -> str:
-    return path.rpartition("/")[2][: -len(".py")]
-
-
-def _defines_every_task(submission: Submission, path: str, exercise: Exercise) -> bool:
-    """An answer saved under an unrelated name, such as homework.py."""
-    defined = set(re.findall(rb"^(?:def|class) +(\w+)", submission.files[path], re.MULTILINE))
-    return all(task.name.encode() in defined for task in exercise.tasks)
-
-
-def _choose_answer(submission: Submission, exercise: Exercise) -> None:
-    words = "[-_ ]?".join(exercise.name.split("_"))
-    renamed = re.compile(rf"(?:copy of |\d+[-_ ])?{words}{_COPY_MARKS}", re.IGNORECASE)
-    contained = re.compile(rf"(?:.*[\W_])?{words}(?:[\W_].*)?", re.IGNORECASE)
-    stems = {path: _stem(path) for path in submission.files}
-    found = [path for path, stem in stems.items() if renamed.fullmatch(stem)]
-    found += [path for path, stem in stems.items() if contained.fullmatch(stem)]
-    found = found or [path for path in stems if _defines_every_task(submission, path, exercise)]
-    if not found:
-        return
+def _choose_answer(submission: Submission, exercise: Exercise, candidates: list[Candidate]) -> None:
+    best, *others = candidates
     submission.found.add(exercise.name)
-    if len(set(found)) == 1:
-        submission.answers[exercise.name] = found[0]
+    is_clear = best.likeness < UNRELATED or 2 * len(best.written) > len(exercise.tasks)
+    if best.is_attempt and is_clear:
+        submission.attempted.add(exercise.name)
+    path = submission.answers[exercise.name] = best.module.path
+    imported = {source.filename for source in submission.program(exercise, []).sources.values()}
+    rivals = [each for each in others if each.is_attempt and each.module.path not in imported]
+    if not rivals:
         return
-
-    # An untouched stub or a second copy of the same text is no rival.
-    untouched = read_generated(exercise).stub.encode().split()
-    attempts: dict[tuple[bytes, ...], str] = {}
-    for path in sorted(found, key=lambda path: stems[path] != exercise.name):
-        text = submission.files[path].removeprefix(b"\xef\xbb\xbf").split()
-        defines_a_task = any(
-            task.name.encode() in submission.files[path] for task in exercise.tasks
-        )
-        if text and text != untouched and (defines_a_task or stems[path] == exercise.name):
-            attempts.setdefault(tuple(text), path)
-
-    def rank(path: str) -> tuple[bool, int]:
-        return stems[path] != exercise.name, path.count("/")
-
-    best, *rivals = sorted(attempts.values(), key=rank) or found[:1]
-    if rivals and (rank(rivals[0]) == rank(best) or stems[best] != exercise.name):
-        submission.obstacle = (
-            f"{best} and {rivals[0]} could each be the answer to {exercise.name}. "
-            "Remove one and grade again."
-        )
+    # Only a name tells two attempts apart: being the exact one, or having the exercise in it.
+    stands_out = best.likeness == EXACT or rivals[0].likeness == UNRELATED != best.likeness
+    if stands_out and best.rank != rivals[0].rank:
+        differing = ", ".join(each.module.path for each in rivals)
+        submission.notes.append(f"{path} was graded; {differing} differs and was not.")
         return
-    submission.answers[exercise.name] = best
-    if rivals:
-        submission.notes.append(f"{best} was graded; {', '.join(rivals)} differs and was not.")
+    del submission.answers[exercise.name]
+    submission.obstacle = (
+        f"{path} and {rivals[0].module.path} could each be the answer to {exercise.name}. "
+        "Remove one and grade again."
+    )

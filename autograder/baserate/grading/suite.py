@@ -3,9 +3,11 @@
 import hashlib
 import secrets
 import sys
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 
 from filelock import FileLock
@@ -58,21 +60,29 @@ class Suite:
         return total(task.points for exercise in self.exercises for task in exercise.tasks)
 
     @cached_property
+    def checks_digest(self) -> str:
+        """Changes with what the instructor decides: the hidden checks, points and secret."""
+        points = [(e.name, task.name, task.points) for e in self.exercises for task in e.tasks]
+        return _digest((self.secret, points), chain(*map(self._secret_files, self.exercises)))
+
+    @cached_property
     def digest(self) -> str:
-        """Changes with the checks, points, secret, data, kit or libraries."""
+        """Changes with those too, and with the data, the kit and the libraries."""
         libraries = [version(name) for name in ("numpy", "pandas", "scikit-learn")]
         manifests = [exercise.manifest for exercise in self.exercises]
-        state = hashlib.sha256(
-            repr((self.secret, self.confined, manifests, libraries, sys.version)).encode()
-        )
         files = [*engine_files(), *(KIT / "data").iterdir()]
         for exercise in self.known:
             files += exercise.folder.iterdir()
             files += (self.solutions / exercise.folder.name).rglob("*")
-        for path in sorted(files):
-            if path.is_file() and path.suffix not in (".pyc", ".ipynb", ".png"):
-                state.update(path.name.encode() + path.read_bytes())
-        return state.hexdigest()
+        return _digest((self.secret, self.confined, manifests, libraries, sys.version), files)
+
+
+def _digest(facts: object, files: Iterable[Path]) -> str:
+    state = hashlib.sha256(repr(facts).encode())
+    for path in sorted(files):
+        if path.is_file() and path.suffix not in (".pyc", ".ipynb", ".png"):
+            state.update(path.name.encode() + path.read_bytes())
+    return state.hexdigest()
 
 
 def read_secret(folder: Path) -> str:

@@ -1,15 +1,17 @@
 """A folder that a learner works in: a checkout, one from `baserate init`, or an assignment."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from baserate.answers.loading import Program, Source, program_for
+from baserate.answers.loading import Program, Source, importable_names, imported_names, program_for
 from baserate.catalog import Exercise, read_exercises
 from baserate.errors import UserError
 from baserate.generated import read_generated
 
 # An assignment keeps the answers beside its notebook, and the rest of each exercise in here.
 ASSIGNMENT_CHECKS = "checks"
+_NO_PACKAGES = {ASSIGNMENT_CHECKS, "exercises", "solutions"}
 PYTEST_INI = """\
 [pytest]
 addopts = -p baserate.learner.plugin --import-mode=importlib
@@ -43,14 +45,24 @@ class Workspace:
     def python_files(self) -> list[Path]:
         """The answers and the learner's own helper modules."""
         folders = dict.fromkeys([self.root, *(self.answer_file(e).parent for e in self.exercises)])
-        found = (path for folder in folders for path in sorted(folder.glob("*.py")))
-        return [path for path in found if not path.name.startswith(("test_", "."))]
+        files = _modules_among(path for folder in folders for path in folder.glob("*.py"))
+        # A subfolder counts only if it is imported: the others may be anything, of any size.
+        words = set().union(*(imported_names(path.read_bytes()) for path in files))
+        packages = [p for f in folders for p in f.iterdir() if p.name in words - _NO_PACKAGES]
+        return files + _modules_among(path for each in packages for path in each.rglob("*.py"))
 
     def program(self, exercise: Exercise) -> Program:
         beside = self.answer_file(exercise).parent
         nearest_last = sorted(self.python_files(), key=lambda path: path.parent == beside)
-        sources = {path.stem: Source(str(path), path.read_bytes()) for path in nearest_last}
+        sources: dict[str, Source] = {}
+        for path in nearest_last:
+            names = importable_names(path.relative_to(self.root).with_suffix("").parts)
+            sources |= dict.fromkeys(names, Source(str(path), path.read_bytes()))
         return program_for(exercise, sources, self.exercises)
+
+
+def _modules_among(paths: Iterable[Path]) -> list[Path]:
+    return sorted(path for path in paths if not path.name.startswith(("test_", ".")))
 
 
 def workspace_at(root: Path) -> Workspace:

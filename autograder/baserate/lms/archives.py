@@ -65,6 +65,10 @@ def folder_entries(root: Path) -> list[Entry]:
     return entries
 
 
+def file_entry(path: Path) -> Entry:
+    return Entry(PurePosixPath(path.name), "file", path.stat().st_size, partial(io.FileIO, path))
+
+
 def _refuse_unreadable(error: OSError) -> None:
     raise UserError(f"{error.filename}: {error.strerror}.")
 

@@ -1,5 +1,6 @@
 """Turning a bulk download from Canvas or Moodle into one folder per student."""
 
+import hashlib
 import re
 import shutil
 from collections import defaultdict
@@ -9,6 +10,7 @@ from pathlib import Path, PurePosixPath
 
 from baserate.errors import UserError
 from baserate.lms.archives import BadArchive, Entry, Extraction, folder_entries, zip_entries
+from baserate.lms.feedback import CANVAS_KINDS
 from baserate.lms.filenames import Lms, Origin, read_origins
 from baserate.lms.names import student_id
 
@@ -30,6 +32,10 @@ class Upload:
     refused: str | None
     # The name under which the LMS takes back a feedback page in a bulk upload.
     feedback_name: str = ""
+    # Canvas's number and name of the file that feedback can best be returned as.
+    attachment: tuple[int, str] | None = None
+    # The names and sizes of what was uploaded, even if it was refused.
+    listing: str = ""
 
     @property
     def remarks(self) -> list[str]:
@@ -158,7 +164,19 @@ def _extract(work: Work, folder: Path, download: str) -> Upload:
     upload = Upload(
         folder.name, first.name, first.lms, first.lms_id, late, folder, tuple(notes), refused
     )
-    return replace(upload, feedback_name=_feedback_name(upload, work))
+    listing = repr([(origin.attachment, str(entry.path), entry.size) for origin, entry in work])
+    return replace(
+        upload,
+        feedback_name=_feedback_name(upload, work),
+        attachment=_best_attachment(work),
+        listing=hashlib.sha256(listing.encode()).hexdigest(),
+    )
+
+
+def _best_attachment(work: Work) -> tuple[int, str] | None:
+    files = [(origin.attachment, _own_name(origin)) for origin, _ in work if origin.attachment]
+    usable = (each for kind in CANVAS_KINDS for each in files if each[1].lower().endswith(kind))
+    return next(usable, None)
 
 
 def _feedback_name(upload: Upload, work: Work) -> str:
@@ -170,14 +188,18 @@ def _feedback_name(upload: Upload, work: Work) -> str:
 
 
 def _latest_versions(work: Work) -> tuple[list[Entry], list[str]]:
-    """Canvas renames a resubmitted pr_auc.py to pr_auc-1.py. The last one uploaded counts."""
+    """Canvas renames a resubmitted pr_auc.py to pr_auc-1.py. The last one uploaded gets the name.
+
+    The others are kept, since exercise-1.py and exercise-2.py may well be different files.
+    """
     versions: dict[str, list[Entry]] = defaultdict(list)
     for _, entry in sorted(work, key=lambda item: -item[0].attachment):
         versions[re.sub(r"(?<=.)-\d{1,2}(?=\.\w+$)", "", entry.path.name)].append(entry)
     entries, notes = [], []
     for name, (latest, *older) in versions.items():
         entries.append(replace(latest, path=PurePosixPath(name)) if older else latest)
+        entries += [replace(entry, path="earlier" / entry.path) for entry in older]
         if older:
-            left_out = ", ".join(entry.path.name for entry in older)
-            notes.append(f"Used the latest upload, {latest.path}, as {name}; left out {left_out}.")
+            others = ", ".join(entry.path.name for entry in older)
+            notes.append(f"The latest upload, {latest.path}, is {name}; {others} is in earlier/.")
     return entries, notes

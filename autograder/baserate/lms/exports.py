@@ -56,3 +56,20 @@ def participant_column(table: Table) -> int | None:
                 return column
             break
     return table.column("Identifier")
+
+
+def grade_columns(table: Table) -> list[int]:
+    """In a worksheet, grades are blanks or numbers, and a maximum that all share comes next."""
+
+    def holds_grades(column: int) -> bool:
+        maxima = {read_number(row[column + 1]) for row in table.rows}
+        numeric = all(not r[column] or read_number(r[column]) is not None for r in table.rows)
+        return numeric and len(maxima) == 1 and None not in maxima
+
+    return list(filter(holds_grades, range(1, len(table.header.cells))))
+
+
+def is_translated_worksheet(table: Table) -> bool:
+    """Its headings cannot be read, but its columns come in Moodle's order."""
+    is_english = table.column("Identifier") is not None
+    return not is_english and participant_column(table) is not None and bool(grade_columns(table))

@@ -12,10 +12,12 @@ MOODLE = re.compile(
     r"(?P<name>.*?)(?:_(?P<id>\d+))?_assignsubmission_(?P<plugin>[a-z0-9]+)(?:_(?P<file>.*))?"
 )
 _CANVAS_WORK = r"_(?:(?P<attachment>[1-9]\d*)_(?P<file>.+)|(?P<page>(?:text|link)\.html))"
-CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?(?P<name>)(?P<id>anon_[A-Za-z0-9]+)" + _CANVAS_WORK)
-CANVAS = re.compile(r"(?P<name>[^\sA-Z.]*?)(?P<late>_LATE)?_(?P<id>[1-9]\d*)" + _CANVAS_WORK)
+CANVAS_ANONYMOUS = re.compile(
+    r"(?P<late>LATE_|late_)?(?P<name>)(?P<id>anon_[A-Za-z0-9]+)" + _CANVAS_WORK
+)
+CANVAS = re.compile(r"(?P<name>[^\sA-Z.]*?)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*)" + _CANVAS_WORK)
 CANVAS_NUMBERED_NAME = re.compile(
-    r"(?P<name>[^\sA-Z.]*?_\d+)(?P<late>_LATE)?_(?P<id>[1-9]\d*)" + _CANVAS_WORK
+    r"(?P<name>[^\sA-Z.]*?_\d+)(?P<late>_LATE|_late)?_(?P<id>[1-9]\d*)" + _CANVAS_WORK
 )
 TEXT_ENTRY = "Submitted text or a link, saved as a web page."
 

@@ -1,11 +1,16 @@
 """Where the students, the grades and the maximum are in a Canvas or Moodle grade sheet."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from baserate.errors import UserError
 from baserate.lms import exports
-from baserate.lms.tables import Row, Table, heading_key, read_id, read_number
+from baserate.lms.tables import Row, Table, heading_key, read_id
+
+# As Moodle's language packs have them.
+_DRAFT = ("draft", "entwurf", "brouillon", "borrador", "kladwerk", "下書き", "草稿", "مسودة")
+_NO = {"no", "nein", "non", "nee", "いいえ", "否", "لا"}
+_YES = {"yes", "ja", "oui", "sí", "si", "はい", "是", "نعم"}
 
 
 @dataclass(frozen=True)
@@ -16,6 +21,14 @@ class Student:
     logins: tuple[str, ...]
     group: str = ""
     blind_name: str = ""  # What Moodle calls everyone under blind marking.
+    # These are only in a Moodle worksheet.
+    status: str = ""
+    is_locked: bool = False
+    modified: str = ""
+
+    @property
+    def is_draft(self) -> bool:
+        return any(word in self.status.casefold() for word in _DRAFT)
 
 
 @dataclass(frozen=True)
@@ -24,6 +37,8 @@ class Layout:
     students: list[Student]
     grade_column: int
     maximum: str
+    # The columns to keep, if not all.
+    columns: list[int] | None = None
 
 
 def read_layout(table: Table, assignment: str, column: str | None) -> Layout:
@@ -54,14 +69,20 @@ def _canvas_layout(table: Table, assignment: str, column: str | None) -> Layout:
         )
     wanted = heading_key(column or assignment)
     chosen = [i for i in titles if wanted in map(heading_key, (titles[i], table.header[i]))]
-    grade = _only(chosen if chosen or column else list(titles), list(titles), table, column)
+    grade = _only(chosen, list(titles), table, column)
     user_id = table.column("ID")
     logins = [table.column(heading) for heading in ("SIS Login ID", "SIS User ID", "Email")]
     students = [
         Student(row, read_id(row[user_id]), name, tuple(row[login] for login in logins))
         for row, name in exports.canvas_students(table)
     ]
-    return Layout("canvas", students, grade, possible[grade])
+    # Canvas's import would put every other assignment back to what this sheet has.
+    first_other = min(
+        i
+        for i, heading in enumerate(table.header.cells)
+        if exports.CANVAS_ASSIGNMENT.fullmatch(heading)
+    )
+    return Layout("canvas", students, grade, possible[grade], [*range(first_other), grade])
 
 
 def _moodle_layout(table: Table, identifier: int, column: str | None) -> Layout:
@@ -75,7 +96,11 @@ def _moodle_layout(table: Table, identifier: int, column: str | None) -> Layout:
     choices = [index for index in choices if index != identifier]
     chosen = [i for i in choices if heading_key(table.header[i]) == heading_key(column or "Grade")]
     if not chosen and not column:
-        chosen = [i for i in choices if _looks_like_grades([row for row, _ in rows], i)]
+        chosen = [
+            i
+            for i in exports.grade_columns(replace(table, rows=[r for r, _ in rows]))
+            if i in choices
+        ]
     grade = _only(chosen, choices, table, column)
     name, group, maximum = map(table.column, ("Full name", "Group", "Maximum Grade"))
     logins = [table.column(heading) for heading in ("Username", "ID number", "Email address")]
@@ -89,9 +114,26 @@ def _moodle_layout(table: Table, identifier: int, column: str | None) -> Layout:
             f"{table.path} grades on a scale, which points cannot fill. "
             "Set the assignment's grade type to Point and download the worksheet again."
         )
+    status, open_, modified = map(
+        table.column, ("Status", "Grade can be changed", "Last modified (submission)")
+    )
+    statuses = [status]
+    if table.column("Identifier") is None:
+        statuses = [i for i in range(identifier + 2, grade) if i not in logins]
+        after = range(grade + 2, len(table.header.cells))
+        open_ = next((i for i in after if first[i].casefold() in _YES | _NO), None)
+        modified = None if open_ is None else open_ + 1
     students = [
         Student(
-            row, found["id"], row[name], tuple(row[i] for i in logins), row[group], found["word"]
+            row,
+            found["id"],
+            row[name],
+            tuple(row[i] for i in logins),
+            row[group],
+            found["word"],
+            status=" ".join(row[i] for i in statuses),
+            is_locked=row[open_].casefold() in _NO,
+            modified=row[modified],
         )
         for row, found in rows
     ]
@@ -99,16 +141,13 @@ def _moodle_layout(table: Table, identifier: int, column: str | None) -> Layout:
     return Layout("moodle", students, grade, stated)
 
 
-def _looks_like_grades(rows: list[Row], column: int) -> bool:
-    """Grades are blanks or numbers, and are followed by a maximum that is the same for all."""
-    maxima = {read_number(row[column + 1]) for row in rows}
-    numeric = all(not row[column] or read_number(row[column]) is not None for row in rows)
-    return numeric and len(maxima) == 1 and None not in maxima
-
-
 def _only(chosen: list[int], choices: list[int], table: Table, column: str | None) -> int:
     if len(chosen) == 1:
         return chosen[0]
-    problem = f"no single column is headed '{column}'" if column else "the grade column is unclear"
+    problem = (
+        f"no single column is headed '{column}'"
+        if column
+        else "no column is clearly this assignment's"
+    )
     headings = ", ".join(f"'{table.header[index]}'" for index in choices)
     raise UserError(f"{table.path}: {problem}. Give one of these with --column: {headings}.")

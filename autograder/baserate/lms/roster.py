@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from baserate.errors import UserError
@@ -37,7 +37,10 @@ class Person:
 
 def read_roster(path: Path) -> list[Person]:
     table = read_table(path, HEADINGS)
-    people = _canvas_people(table) if exports.is_canvas(table) else _listed_people(table)
+    if exports.is_canvas(table):
+        people = _canvas_people(table)
+    else:
+        people = _listed_people(_in_english(table))
     if not people:
         raise UserError(f"{path} lists no students.")
     lines: dict[str, int] = {}
@@ -63,9 +66,25 @@ def _canvas_people(table: Table) -> list[tuple[Row, Person]]:
         # In any language, the login of Canvas's test student is a long hexadecimal number.
         if "teststudent" in name_keys(name) or re.fullmatch("[0-9a-f]{40}", row[login]):
             continue
-        id = row[login] or student_id("".join(name_words(name)), read_id(row[user_id]))
+        id = UNUSABLE_IN_ID.sub("_", row[login]) or student_id(
+            "".join(name_words(name)), read_id(row[user_id])
+        )
         people.append((row, Person(id, *_split_name(name), row[email], read_id(row[user_id]))))
     return people
+
+
+def _in_english(table: Table) -> Table:
+    """A translated Moodle worksheet, under the headings that say who is who."""
+    if not exports.is_translated_worksheet(table):
+        return table
+    identifier = exports.participant_column(table) or 0
+    headings = [""] * len(table.header.cells)
+    headings[identifier : identifier + 2] = ["Identifier", "Full name"]
+    for column in range(identifier + 2, exports.grade_columns(table)[0]):
+        if any("@" in row[column] for row in table.rows):
+            headings[column] = "Email address"
+            break
+    return replace(table, header=replace(table.header, cells=headings))
 
 
 def _listed_people(table: Table) -> list[tuple[Row, Person]]:
@@ -96,6 +115,8 @@ def _listed_people(table: Table) -> list[tuple[Row, Person]]:
         id = read_id(row[id_column])
         if id_column == identifier and (found := exports.PARTICIPANT.fullmatch(id)):
             id = student_id(row[full] or found["word"], found["id"])  # As in the download.
+        elif id_column == email:  # Nobody chose this as an id, so it is made to serve as one.
+            id = UNUSABLE_IN_ID.sub("_", id)
         people.append((row, Person(id, *names, row[email], read_id(row[user_id]))))
     return people
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from baserate.errors import UserError
-from baserate.lms.exports import CANVAS_HEADINGS, MOODLE_HEADINGS
+from baserate.lms.exports import CANVAS_HEADINGS, MOODLE_HEADINGS, is_canvas
+from baserate.lms.hand_ins import HandIn, read_hand_in
 from baserate.lms.layouts import Layout, Student, read_layout
 from baserate.lms.names import exact_keys, name_keys, name_words, pair_up
 from baserate.lms.roster import Person
@@ -44,8 +45,12 @@ def fill_sheet(
     filled = 0
     for student, mark in placed:
         who = student.name or f"{student.blind_name} {student.lms_id}"
+        if student.is_locked:
+            notes.append(f"{who}: Moodle has locked this grade and would skip it. Unlock it there.")
+            continue
         if mark.points is None:
-            notes.append(f"{who} is not graded yet: the cell was left as it is.")
+            why = "is a draft in Moodle" if student.is_draft else "has no final score yet"
+            notes.append(f"{who} {why}: the cell was left as it is.")
             continue
         points = mark.points
         if maximum and mark.max_points and not math.isclose(maximum, mark.max_points):
@@ -62,7 +67,21 @@ def fill_sheet(
             )
             continue
         filled += 1
+    if layout.columns:
+        table.keep_columns(layout.columns)
     return Filled(table.content(), filled, list(dict.fromkeys(notes)))
+
+
+def worksheet_rows(
+    path: Path, marks: Sequence[Mark], column: str | None
+) -> dict[str, list[HandIn]]:
+    """For each student's id, their row of a Moodle worksheet, or their group's. Canvas has none."""
+    table = read_table(path, CANVAS_HEADINGS + MOODLE_HEADINGS)
+    rows = defaultdict(list)
+    if not is_canvas(table):
+        for student, mark in _place_marks(marks, read_layout(table, "", column))[0]:
+            rows[mark.person.id].append(read_hand_in(student, path))
+    return rows
 
 
 def _maximum(layout: Layout, path: Path) -> float | None:

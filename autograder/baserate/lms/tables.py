@@ -47,15 +47,22 @@ class Table:
 
     def write_number(self, row: Row, column: int, number: str) -> None:
         """Change one cell in the row's text, so that the other cells keep their quoting."""
+        cells, end = self._as_written(row)
+        cells += [""] * (column + 1 - len(cells))
+        cells[column] = f'"{number}"' if self.delimiter in number else number
+        row.text = self.delimiter.join(cells) + end
+
+    def keep_columns(self, columns: Sequence[int]) -> None:
+        for row in self.all_rows:
+            if row.line >= self.header.line:
+                cells, end = self._as_written(row)
+                row.text = self.delimiter.join(cells[n] for n in columns if n < len(cells)) + end
+
+    def _as_written(self, row: Row) -> tuple[list[str], str]:
+        """A row's cells with their quotes and spaces, and its line end."""
         body = row.text.rstrip("\r\n")
-        padded = body + self.delimiter * (column + 1 - len(row.cells))
-        cell = f'(?> *"(?:[^"]|"")*")?+[^{self.delimiter}]*'
-        found = re.match(f"(?:{cell}{self.delimiter}){{{column}}}({cell})", padded)
-        assert found
-        quoted = f'"{number}"' if self.delimiter in number else number
-        row.text = (
-            padded[: found.start(1)] + quoted + padded[found.end(1) :] + row.text[len(body) :]
-        )
+        cell = f'((?> *"(?:[^"]|"")*")?+[^{self.delimiter}]*){self.delimiter}'
+        return re.findall(cell, body + self.delimiter), row.text[len(body) :]
 
     def content(self) -> bytes:
         return self.bom + "".join(row.text for row in self.all_rows).encode()

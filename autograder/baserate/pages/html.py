@@ -5,14 +5,15 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
+from baserate.pages.prose import prose_html
 from baserate.pages.standing import Item, Standing
 from baserate.results import OUTCOME_WORDS, STATUS_WORDS, TaskResult
 
 _PAGES = Environment(
     loader=PackageLoader("baserate.pages"),
-    autoescape=True,
+    autoescape=select_autoescape(["html"]),
     auto_reload=False,
     undefined=StrictUndefined,
     trim_blocks=True,
@@ -20,6 +21,7 @@ _PAGES = Environment(
 )
 _PAGES.filters["points"] = lambda points: f"{round(points, 2):g}"
 _PAGES.globals |= {"words": STATUS_WORDS, "outcomes": OUTCOME_WORDS}
+_PAGES.filters["prose"] = prose_html
 _BINS = 10
 
 
@@ -40,6 +42,10 @@ class CommonMistake:
 
 def feedback_page(assignment: str, standing: Standing) -> str:
     return _PAGES.get_template("feedback.html").render(assignment=assignment, standing=standing)
+
+
+def feedback_text(assignment: str, standing: Standing) -> str:
+    return _PAGES.get_template("feedback.txt").render(assignment=assignment, standing=standing)
 
 
 def task_panel(item: Item) -> str:
@@ -72,7 +78,9 @@ def class_report(assignment: str, standings: Sequence[Standing], unmatched: Sequ
             for task, n in outcomes.items()
         ],
         mistakes=sorted(mistakes.values(), key=lambda mistake: -len(mistake.students)),
-        attention=[each for each in standings if each.notes or each.state == "waiting"],
+        attention=[
+            each for each in standings if each.doubts or each.notes or each.state == "waiting"
+        ],
         unmarked=[each for each in standings if each.unmarked],
         absent=[each for each in standings if each.state == "not_submitted"],
         unmatched=unmatched,

@@ -17,7 +17,12 @@ class Item:
     work: str = ""
     result: TaskResult | None = None
     comment: str = ""
-    marked_by_hand: bool = False
+    # Without any extra credit.
+    mark: float | None = None
+
+    @property
+    def marked_by_hand(self) -> bool:
+        return self.mark is not None
 
 
 @dataclass
@@ -29,6 +34,16 @@ class Standing:
     late_penalty: float = 0.0
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    # Why a person must look before the score is final. They are not for the student.
+    doubts: list[str] = field(default_factory=list)
+
+    @property
+    def over_maximum(self) -> list[str]:
+        return [
+            f"{item.name} has a mark of {item.mark:g}, above its maximum of {item.max_points:g}."
+            for item in self.items
+            if item.mark is not None and item.mark > item.max_points
+        ]
 
     @property
     def unmarked(self) -> int:
@@ -41,8 +56,10 @@ class Standing:
     @property
     def points(self) -> float | None:
         """The grade, or None while any of it is missing: a partial total would be a wrong grade."""
-        return self.points_so_far if self.state == "graded" and not self.unmarked else None
+        return self.points_so_far if self.status == STATE_WORDS["graded"] else None
 
     @property
     def status(self) -> str:
+        if self.doubts:
+            return "needs a person"
         return "needs marking" if self.unmarked else STATE_WORDS[self.state]

@@ -27,7 +27,7 @@ def standings_table(standings: Sequence[Standing]) -> str:
         points = f"{each.points_so_far:g} / {each.max_points:g}" if each.items else ""
         late = f"-{each.late_penalty:g}" if each.late_penalty else ""
         rows.append([each.person.id, points, late, each.status])
-    notes = [(each.person.id, note) for each in standings for note in each.notes]
+    notes = [(each.person.id, note) for each in standings for note in each.doubts + each.notes]
     return _report(rows, notes, [each.status for each in standings])
 
 

@@ -7,11 +7,17 @@ import nbgrader.apps.autogradeapp
 from traitlets.config import Config
 
 from baserate.course.hooks.autograde import KitAutograde
+from baserate.course.hooks.formgrader import show_late_penalties
+from baserate.course.hooks.globs import take_literally
+from baserate.course.site import site_config
 
 
 def install(config: Config, config_file: str) -> None:
     """Called from the course's nbgrader_config.py."""
-    config.Baserate.course = str(Path(config_file).resolve().parent)
+    folder = Path(config_file).resolve().parent
+    config.Baserate.course, site = str(folder), site_config(folder)
+    take_literally(folder)
+    show_late_penalties()
     # No setting chooses the autograder's class, and its preprocessors never see a submission
     # whose notebook is renamed, damaged or missing. These two modules are where it is created.
     nbgrader.apps.autogradeapp.Autograde = nbgrader.apps.api.Autograde = KitAutograde
@@ -21,6 +27,10 @@ def install(config: Config, config_file: str) -> None:
         ("ExportApp", "plugin_class", "export.QuotedExport"),
         ("GenerateFeedback", "exporter_class", "feedback.FeedbackExporter"),
     ]:
-        config[section].setdefault(setting, f"{__name__}.{hook}")
-    config.Baserate.setdefault("late_plugin", config.AssignLatePenalties.get("plugin_class"))
+        if setting not in site[section]:
+            config[section].setdefault(setting, f"{__name__}.{hook}")
+    config.HTMLExporter.preprocessors.append(f"{__name__}.formgrader.EscapeNames")
+    late = (each.AssignLatePenalties.get("plugin_class") for each in (config, site))
+    theirs = [each for each in late if each and not str(each).startswith(__name__)]
+    config.Baserate.setdefault("late_plugin", next(iter(theirs), None))
     config.AssignLatePenalties.plugin_class = f"{__name__}.late.LatePenalty"

@@ -50,7 +50,10 @@ class KitAutograde(InCourse, Autograde):
             students = [s for s in self.course.submitters(name) if self._is_selected(s)]
             if only_kit and not students:
                 raise UserError(f"There is no such submission of {name}. Collect it first.")
-            results = grade_assignment(self.course, name, students, self.force)
+            grading = grade_assignment(self.course, name, students, self.force)
+            results = grading.results
+            for line in grading.moved:
+                self.log.info("Moved: %s", line)
             for result in results:
                 for note in result.notes:
                     self.log.warning("%s: %r", result.student, note)

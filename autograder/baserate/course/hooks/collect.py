@@ -8,10 +8,24 @@ from nbgrader.exchange.default import ExchangeCollect
 from nbgrader.utils import ignore_patterns
 
 from baserate.course.hooks.base import InCourse
+from baserate.course.intake import set_aside
 
 
 class LinkSafeCollect(InCourse, ExchangeCollect):
     """nbgrader follows links as the instructor, so a link to a solution would collect it."""
+
+    def copy_files(self) -> None:
+        """nbgrader deletes a submission that it updates, with any repair. Keep it instead."""
+        name = self.coursedir.assignment_id
+        self.course.directories = self.coursedir
+        for newest in self.src_records if name in self.course.settings.assignments else []:
+            folder = self.course.path("submitted", name, newest["username"])
+            if self.update and folder.is_dir():
+                collected = self.coursedir.get_existing_timestamp(str(folder))
+                if collected is None or newest["timestamp"] > collected:
+                    set_aside(self.course, name, newest["username"])
+        super().copy_files()
+        self.course.share()
 
     def do_copy(self, src: str, dest: str, log: Any = None) -> None:
         if self.coursedir.assignment_id not in self.course.settings.assignments:

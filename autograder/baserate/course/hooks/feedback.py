@@ -8,7 +8,7 @@ from nbgrader.exchange.default import ExchangeReleaseFeedback
 from nbgrader.utils import temp_attrs
 
 from baserate.course.hooks.base import InCourse, WithStandings
-from baserate.course.records import EXCHANGE_FILES
+from baserate.grading.contents import EXCHANGE_FILES
 from baserate.pages.html import feedback_page
 
 

@@ -1,0 +1,74 @@
+"""What a new grade changes from the last one."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from baserate.catalog import Exercise
+from baserate.course.records import Record, Work
+from baserate.course.release import task_cell
+from baserate.grading.candidates import COPY_MARKS
+from baserate.grading.unread import listed, unread_prose
+from baserate.results import total
+
+NOTEBOOK = "the notebook"
+Scores = Mapping[str, Mapping[str, float | None]]
+
+
+def changed_cells(before: Record, now: Record) -> set[str]:
+    """Those whose work is no longer what a marker saw."""
+    changed = {name for name, text in now.work.items() if before.work.get(name, text) != text}
+    if before.work_digest == now.work_digest:
+        return changed
+    # A task also changes with the code that it calls, which may be in any module.
+    earlier = {(task.exercise, task.task): task for task in before.result.tasks}
+    for task in now.result.tasks:
+        was = earlier.get((task.exercise, task.task), task)
+        called = {task_cell(*each.split(".")) for each in task.calls}
+        if called & changed or (was.status, was.points) != (task.status, task.points):
+            changed.add(task_cell(task.exercise, task.task))
+    return changed
+
+
+def missing_parts(before: Record, now: Record, exercises: Sequence[Exercise]) -> list[str]:
+    """What an earlier submission had, that this one lacks and the assignment still asks for."""
+    had = set(before.missing)
+    if before.work_digest != now.work_digest:
+        had.update(before.parts or _parts_in_results(before))
+    asked = {exercise.name for exercise in exercises}
+    removed = {f"{task.exercise}.py" for task in before.result.tasks if task.exercise not in asked}
+    return sorted(had - removed - set(now.parts))
+
+
+def _parts_in_results(record: Record) -> list[str]:
+    """A record from 0.1 tells only this much."""
+    begun = {task.exercise for task in record.result.tasks if task.status != "todo"}
+    has_text = any(text for name, text in record.work.items() if name.endswith("-written-answer"))
+    return [f"{name}.py" for name in begun] + [NOTEBOOK] * has_text
+
+
+def parts_of(work: Work, exercises: Sequence[Exercise]) -> list[str]:
+    """What a submission has, under names that stay the same when a file is renamed."""
+    submission = work.submission
+    programs = (submission.program(e, []) for e in exercises if e.name in submission.answers)
+    loaded = {source.filename for program in programs for source in program.sources.values()}
+    others = [*(loaded - set(submission.answers.values())), *unread_prose(work.contents, [])]
+    names = {re.sub(rf"(?<=\w){COPY_MARKS}(?=\.\w+$)", "", n.rpartition("/")[2]) for n in others}
+    answers = {f"{name}.py" for name in submission.attempted}
+    return sorted(
+        names - {"README.md"} | answers | ({NOTEBOOK} if work.contents.notebooks else set())
+    )
+
+
+def moved_scores(before: Scores, now: Scores) -> Iterator[str]:
+    for student in sorted(before):
+        was, has = before[student], now.get(student, {})
+        if cells := [cell for cell in {**was, **has} if was.get(cell) != has.get(cell)]:
+            totals = (f"{total(filter(None, each.values())):g}" for each in (was, has))
+            moves = [
+                f"{cell} {_number(was.get(cell))} -> {_number(has.get(cell))}" for cell in cells
+            ]
+            yield f"{student}: {' -> '.join(totals)} ({listed(moves)})"
+
+
+def _number(points: float | None) -> str:
+    return "none" if points is None else f"{round(points, 4):g}"

@@ -1,0 +1,37 @@
+"""What only Moodle's grading worksheet knows: when work came in, drafts, and who is in a group."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+
+from baserate.course.folders import Course
+from baserate.course.gradebook import Ledger
+from baserate.course.outputs import sheet_marks
+from baserate.course.records import Records, WorksheetFacts
+from baserate.course.standings import read_standings
+from baserate.lms.sheets import worksheet_rows
+
+
+def note_worksheet(course: Course, name: str, sheet: Path, column: str | None) -> None:
+    """It does nothing for any other sheet."""
+    records = Records(course, name)
+    marks = sheet_marks(read_standings(course, name), records.imports)
+    due = course.settings.assignment(name).due
+    zone = due.tzinfo if isinstance(due, datetime) else None
+    facts = {}
+    for student, rows in worksheet_rows(sheet, marks, column).items():
+        # The worksheet names no zone, so its times are in that of `due`, else this computer's.
+        times = [time.replace(tzinfo=zone).astimezone(UTC) for r in rows if (time := r.handed_in)]
+        facts[student] = WorksheetFacts(
+            max(times).replace(tzinfo=None) if times else None,
+            {row.lms_id: row.name for row in rows},
+            is_draft=any(row.is_draft for row in rows),
+            is_late=any(row.is_late for row in rows),
+            has_extension=any(row.has_extension for row in rows),
+        )
+    if facts:
+        with course.lock(), course.gradebook() as gradebook:
+            records = Records(course, name)
+            for student in facts.keys() & records.imports.students.keys():
+                records.imports.students[student].worksheet = facts[student]
+            records.save_imports()
+            Ledger(course, name, gradebook).store_lateness(records.handed_in_at)

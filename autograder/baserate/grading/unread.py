@@ -1,0 +1,98 @@
+"""What was handed in and not read. It matters only where it might have earned points."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+
+from baserate.answers.statements import encoding_problem
+from baserate.catalog import Exercise
+from baserate.grading.candidates import Module, defined_names
+from baserate.grading.contents import Contents
+from baserate.grading.submission import Submission
+from baserate.results import TaskResult
+
+_TEXT = re.compile(r"\.(txt|md|markdown|rst|tex|json|py|ya?ml|sh)$", re.IGNORECASE)
+_KITS_OWN = re.compile(r"(^|/)(generated\.json|picture\.png|test_\w+\.py|feedback/.*)$")
+
+
+def unread_code(
+    contents: Contents,
+    submission: Submission,
+    exercises: Sequence[Exercise],
+    results: Sequence[TaskResult],
+) -> list[str]:
+    """The reasons to think that points were lost for code that is there."""
+    answered = [exercise for exercise in exercises if exercise.name in submission.answers]
+    programs = {e.name: submission.program(e, []).sources.values() for e in answered}
+    loaded = {source.filename for sources in programs.values() for source in sources}
+    reasons: list[str] = []
+    for exercise in exercises:
+        lost = [r for r in results if r.exercise == exercise.name and r.points < r.max_points]
+        if not lost:
+            continue
+        for source in programs.get(exercise.name, []):
+            reasons += filter(None, [encoding_problem(source.code, source.filename)])
+        reasons += _other_versions(contents, submission, exercise, lost, loaded)
+        untouched = [result for result in lost if result.status == "todo"]
+        if len(untouched) == len(exercise.tasks) and (places := _could_hold_code(contents, loaded)):
+            reasons.append(f"No answer to {exercise.name} was found. Look in {listed(places)}.")
+    return list(dict.fromkeys(reasons))
+
+
+def unread_prose(contents: Contents, handed_out: Iterable[bytes]) -> list[str]:
+    """The documents that hold anything which the student was not given."""
+    given = {line.strip() for content in handed_out for line in content.splitlines()}
+    return [
+        name
+        for name, content in contents.documents.items()
+        if not _KITS_OWN.search(name)
+        and not given.issuperset(
+            map(bytes.strip, content.removeprefix(b"\xef\xbb\xbf").splitlines())
+        )
+    ]
+
+
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+
+
+def _other_versions(
+    contents: Contents,
+    submission: Submission,
+    exercise: Exercise,
+    lost: list[TaskResult],
+    loaded: set[str],
+) -> Iterator[str]:
+    graded = submission.answers.get(exercise.name, "")
+    answer = Module(graded, contents.modules.get(graded, b""))
+    wanting, untouched = {r.task for r in lost}, {r.task for r in lost if r.status == "todo"}
+    for path, code in contents.modules.items():
+        module = Module(path, code)
+        # A module that is in use was read, unless it has a task that the answer does not take up.
+        tasks = module.written(exercise) & (untouched if path in loaded else wanting)
+        is_helper = path in submission.answers.values() and len(tasks) < len(exercise.tasks)
+        if tasks and path != graded and not is_helper and not module.is_same_as(answer):
+            yield f"{path} has another {min(tasks)}, which was not graded."
+    texts = {name: _code_cells(content) for name, content in contents.notebooks.items()}
+    for name, content in (texts | contents.documents).items():
+        if not _KITS_OWN.search(name) and (tasks := defined_names(content) & untouched):
+            yield f"{min(tasks)} is written in {name}, but only .py files are graded."
+
+
+def _could_hold_code(contents: Contents, loaded: set[str]) -> list[str]:
+    """Files that cannot be searched, and modules whose functions go by other names."""
+    opaque = [n for n in contents.documents if not _TEXT.search(n) and not _KITS_OWN.search(n)]
+    spare = [path for path in contents.modules.keys() - loaded if _has_work(contents.modules[path])]
+    return opaque + sorted(spare)
+
+
+def _has_work(code: bytes) -> bool:
+    return bool(defined_names(code)) and b"raise NotImplementedError" not in code
+
+
+def _code_cells(notebook: bytes) -> bytes:
+    with suppress(ValueError, KeyError, TypeError, RecursionError):
+        sources = ("".join(cell["source"]) for cell in json.loads(notebook)["cells"])
+        return "\n".join(sources).encode(errors="replace")
+    return notebook.replace(b"\\n", b"\n")
