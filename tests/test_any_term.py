@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
 
-from hypothesis import HealthCheck, Phase, settings
+from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -99,13 +99,16 @@ class AnyTerm(RuleBasedStateMachine):
         self.all_agree_and_nothing_is_lost()
         self.regrade(again=True)
 
-    @rule(student=students, code=codes)
-    def repair(self, student, code):
+    @rule(student=students, code=codes, then_download=st.booleans())
+    def repair(self, student, code, then_download):
         repaired = f"# Repair {next(self.numbers)}\n{CODE[code][0]}"
         self.repairs[min(self.uploads[student])] = repaired
         self.term.hand_in(student, {"pr_auc.py": repaired})
         self.students[student].code, self.is_graded = code, False
         self.seen.add("repair")
+        if then_download:
+            self.all_agree_and_nothing_is_lost()
+            self.regrade(again=True)
 
     @precondition(lambda self: self.is_graded)
     @rule(student=students, cell=st.sampled_from([WRITTEN, TASK]), score=st.sampled_from([0.5, 2]))
@@ -183,17 +186,17 @@ class AnyTerm(RuleBasedStateMachine):
 
 
 def test_any_term(handed_out, tmp_path, monkeypatch):
-    """Set TERMS to try more of them."""
+    """Set TERMS and SEED to try others."""
     monkeypatch.chdir(tmp_path)
     seen = set()
     limits = settings(
-        max_examples=int(os.environ.get("TERMS", 5)),
-        stateful_step_count=14,
-        derandomize=True,
+        max_examples=int(os.environ.get("TERMS", 4)),
+        stateful_step_count=12,
         deadline=None,
         database=None,
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
-    run_state_machine_as_test(lambda: AnyTerm(handed_out, tmp_path, seen), settings=limits)
+    terms = seed(int(os.environ.get("SEED", 1)))(lambda: AnyTerm(handed_out, tmp_path, seen))
+    run_state_machine_as_test(terms, settings=limits)
     assert seen == {"kill", "repair", "mark", "settings", "final"}

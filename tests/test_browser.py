@@ -240,4 +240,4 @@ def test_formgrader_keeps_its_due_date_shows_penalties_and_keeps_names_as_text(t
                 titles.append(page.title())
             expect(page.locator("strong", has_text="Rare")).to_be_visible()
             look(page, "written-answer")
-            assert "hacked" not in titles and "&lt;script&gt;document.title" in page.content()
+            assert "hacked" not in titles and name in page.locator("a.name-shown").text_content()

@@ -9,8 +9,10 @@ from support import EXERCISES, HALF_RIGHT, chance_level_after, grade, mark, stub
 from term import RIGHT, WRITTEN, zipped
 
 PERSON = "needs a person"
-PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAA"
+PIXEL = (
+    "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAA"
     "DUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
+)
 HELPER = "def one():\n    return 1\n"
 DEMO = "from pr_auc import average_precision\nprint(average_precision([0, 1], [0, 1]))\n"
 LOOP = "for each in (1, 2):\n    unused = each\n{}return np.mean(y_true)"

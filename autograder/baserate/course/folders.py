@@ -115,10 +115,10 @@ class Course:
         finally:
             self.share()
 
-    def share(self) -> None:
+    def share(self, only: Path | None = None) -> None:
         """Open what the kit wrote to the course's assistants, if nbgrader is set to."""
         if self.directories.groupshared:
             steps = ("source", "release", "submitted", "autograded", "feedback")
             names = [getattr(self.directories, f"{step}_directory") for step in steps]
-            names += [STATE_FOLDER, "gradebook.db", "out"]
-            share(self.folder, (Path(self.directories.root, name) for name in names))
+            names += [STATE_FOLDER, SETTINGS_FILE, "gradebook.db", "out", "for_students"]
+            share(self.folder, [only] if only else [Path(self.directories.root, n) for n in names])

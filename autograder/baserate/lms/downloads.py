@@ -201,5 +201,5 @@ def _latest_versions(work: Work) -> tuple[list[Entry], list[str]]:
         entries += [replace(entry, path="earlier" / entry.path) for entry in older]
         if older:
             others = ", ".join(entry.path.name for entry in older)
-            notes.append(f"The latest upload, {latest.path}, is {name}; {others} is in earlier/.")
+            notes.append(f"{latest.path} was uploaded last. Moved to earlier/: {others}.")
     return entries, notes

@@ -1,10 +1,11 @@
 """How the stock nbgrader commands and Formgrader reach the kit, for its assignments only."""
 
 from pathlib import Path
+from typing import Any
 
 import nbgrader.apps.api
 import nbgrader.apps.autogradeapp
-from traitlets.config import Config
+from traitlets.config.loader import Config, LazyConfigValue
 
 from baserate.course.hooks.autograde import KitAutograde
 from baserate.course.hooks.formgrader import show_late_penalties
@@ -29,7 +30,12 @@ def install(config: Config, config_file: str) -> None:
     ]:
         if setting not in site[section]:
             config[section].setdefault(setting, f"{__name__}.{hook}")
-    config.HTMLExporter.preprocessors.append(f"{__name__}.formgrader.EscapeNames")
+    # A whole list, since Formgrader reads this file many times and would append at each.
+    steps: list[Any] = []
+    for each in (site, config):
+        given = each.HTMLExporter.get("preprocessors", steps)
+        steps = given.get_value(steps) if isinstance(given, LazyConfigValue) else given
+    config.HTMLExporter.preprocessors = [*steps, f"{__name__}.formgrader.EscapeNames"]
     late = (each.AssignLatePenalties.get("plugin_class") for each in (config, site))
     theirs = [each for each in late if each and not str(each).startswith(__name__)]
     config.Baserate.setdefault("late_plugin", next(iter(theirs), None))

@@ -21,6 +21,10 @@ class FeedbackExporter(WithStandings, HTMLExporter):
         standing = self.standing(name, about["student"])
         if standing.state != "graded":
             raise NbGraderException(f"{about['student']} has new work in {name}: autograde first.")
+        # nbgrader would leave the student's own folder closed to the rest of the staff.
+        folder = self.course.path("feedback", name, about["student"]).parent
+        folder.mkdir(parents=True, exist_ok=True)
+        self.course.share(folder)
         return feedback_page(name, standing), {**resources, "output_extension": ".html"}
 
 
