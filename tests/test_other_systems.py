@@ -146,3 +146,11 @@ def test_a_hubs_settings_are_followed(tmp_path, monkeypatch):
     for path in ("gradebook.db", ".baserate/secret", "autograded/late/hw/hw.ipynb"):
         assert (term.folder / path).stat().st_mode & stat.S_IWGRP
     assert not (term.folder / ".baserate").stat().st_mode & stat.S_IRWXO
+
+
+def test_a_translated_worksheet_for_blind_marking_has_no_names(term):
+    sheet = 'ID,Status,Bewertung,Bestwertung\nTeilnehmer/in57,Abgegeben,{},"12,00"\n'
+    term("roster", term.beside("roster.csv", sheet.format("")))
+    term.grade({"Teilnehmerin_57_assignsubmission_file/pr_auc.py": RIGHT})
+    assert term.fill(sheet.format(""))[1] == sheet.format(10)
+    assert list(term.scores().values()) == [10]

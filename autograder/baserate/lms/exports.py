@@ -73,3 +73,8 @@ def is_translated_worksheet(table: Table) -> bool:
     """Its headings cannot be read, but its columns come in Moodle's order."""
     is_english = table.column("Identifier") is not None
     return not is_english and participant_column(table) is not None and bool(grade_columns(table))
+
+
+def translated_name_column(identifier: int, grade: int) -> int | None:
+    """With blind marking there is none, and only the status comes before the grade."""
+    return identifier + 1 if grade > identifier + 2 else None

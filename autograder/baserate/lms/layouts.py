@@ -105,8 +105,8 @@ def _moodle_layout(table: Table, identifier: int, column: str | None) -> Layout:
     name, group, maximum = map(table.column, ("Full name", "Group", "Maximum Grade"))
     logins = [table.column(heading) for heading in ("Username", "ID number", "Email address")]
     if table.column("Identifier") is None:  # Translated headings, but Moodle's order of columns.
-        name, maximum = identifier + 1, grade + 1
-        group = grade - 1 if grade - 1 > name else None
+        name, maximum = exports.translated_name_column(identifier, grade), grade + 1
+        group = grade - 1 if name else None
         logins = [index for index in range(grade) if "@" in first[index]]
     # In place of the maximum, a scale lists its items, one a line.
     if table.column("Scale") is not None or "\n" in first[maximum]:
@@ -119,7 +119,7 @@ def _moodle_layout(table: Table, identifier: int, column: str | None) -> Layout:
     )
     statuses = [status]
     if table.column("Identifier") is None:
-        statuses = [i for i in range(identifier + 2, grade) if i not in logins]
+        statuses = [i for i in range(identifier + 1, grade) if i not in (name, *logins)]
         after = range(grade + 2, len(table.header.cells))
         open_ = next((i for i in after if first[i].casefold() in _YES | _NO), None)
         modified = None if open_ is None else open_ + 1

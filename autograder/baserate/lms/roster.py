@@ -79,8 +79,10 @@ def _in_english(table: Table) -> Table:
         return table
     identifier = exports.participant_column(table) or 0
     headings = [""] * len(table.header.cells)
-    headings[identifier : identifier + 2] = ["Identifier", "Full name"]
-    for column in range(identifier + 2, exports.grade_columns(table)[0]):
+    headings[identifier], grade = "Identifier", exports.grade_columns(table)[0]
+    if name := exports.translated_name_column(identifier, grade):
+        headings[name] = "Full name"
+    for column in range(identifier + 1, grade):
         if any("@" in row[column] for row in table.rows):
             headings[column] = "Email address"
             break
@@ -114,7 +116,8 @@ def _listed_people(table: Table) -> list[tuple[Row, Person]]:
             names = _split_name(row[full]) if last is None else (row[full], row[last])
         id = read_id(row[id_column])
         if id_column == identifier and (found := exports.PARTICIPANT.fullmatch(id)):
-            id = student_id(row[full] or found["word"], found["id"])  # As in the download.
+            # As in the download, whose file names cannot hold a slash.
+            id = student_id(row[full] or found["word"].replace("/", ""), found["id"])
         elif id_column == email:  # Nobody chose this as an id, so it is made to serve as one.
             id = UNUSABLE_IN_ID.sub("_", id)
         people.append((row, Person(id, *names, row[email], read_id(row[user_id]))))
