@@ -100,9 +100,9 @@ def export(
     assignment: str, course: Path, sheet: Path | None, column: str | None, output: Path | None
 ) -> None:
     opened = _open(course, assignment)
-    if sheet:
-        note_worksheet(opened, assignment, sheet, column)
     standings = read_standings(opened, assignment)
+    if sheet and note_worksheet(opened, assignment, standings, sheet, column):
+        standings = read_standings(opened, assignment)
     if sheet is None:
         output = output or course / "out" / f"{assignment}-grades.csv"
         write_whole(output, outputs.per_task_csv(standings))

@@ -1,5 +1,6 @@
 """What only Moodle's grading worksheet knows: when work came in, drafts, and who is in a group."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -7,14 +8,15 @@ from baserate.course.folders import Course
 from baserate.course.gradebook import Ledger
 from baserate.course.outputs import sheet_marks
 from baserate.course.records import Records, WorksheetFacts
-from baserate.course.standings import read_standings
 from baserate.lms.sheets import worksheet_rows
+from baserate.pages.standing import Standing
 
 
-def note_worksheet(course: Course, name: str, sheet: Path, column: str | None) -> None:
-    """It does nothing for any other sheet."""
-    records = Records(course, name)
-    marks = sheet_marks(read_standings(course, name), records.imports)
+def note_worksheet(
+    course: Course, name: str, standings: Sequence[Standing], sheet: Path, column: str | None
+) -> bool:
+    """Whether it stored anything, which outdates `standings`. Any other sheet has nothing."""
+    marks = sheet_marks(standings, Records(course, name).imports)
     due = course.settings.assignment(name).due
     zone = due.tzinfo if isinstance(due, datetime) else None
     facts = {}
@@ -35,3 +37,4 @@ def note_worksheet(course: Course, name: str, sheet: Path, column: str | None) -
                 records.imports.students[student].worksheet = facts[student]
             records.save_imports()
             Ledger(course, name, gradebook).store_lateness(records.handed_in_at)
+    return bool(facts)
