@@ -1,12 +1,10 @@
 """What was made with the first release, by that release's own code, works with this one."""
 
-import csv
 import io
 import os
 import shutil
 import subprocess
 import tarfile
-import zipfile
 
 import pytest
 
@@ -44,15 +42,11 @@ def run_old(old, *command, **options):
 
 
 def exported(course):
-    run("baserate", "course", "export", "hw", cwd=course)
-    with (course / "out/hw-grades.csv").open(encoding="utf-8-sig") as file:
-        return next(csv.DictReader(file))
+    return Term(course).rows()["ada"]
 
 
 def feedback(course):
-    run("baserate", "course", "feedback", "hw", cwd=course)
-    with zipfile.ZipFile(course / "out/hw-feedback.zip") as archive:
-        return archive.read("ada.html").decode()
+    return Term(course).feedback()["ada.html"].decode()
 
 
 def test_a_graded_course_opens_with_its_marks_and_keeps_them_in_a_regrade(old, tmp_path):
