@@ -1,10 +1,16 @@
 """Every lesson notebook runs from top to bottom, before and after its tasks are solved."""
 
+import builtins
+
 import nbformat
 import pytest
 from nbclient import NotebookClient
 
+from baserate.answers.cells import statements_in
+from baserate.answers.notebooks import read_notebook
+from baserate.answers.statements import names_bound
 from baserate.learner.starter import fill_workspace
+from notebooks import lesson
 from support import EXERCISES, reference, write
 
 
@@ -33,6 +39,20 @@ def test_lesson(name, tmp_path):
         # In the same kernel, as when a learner saves and runs the cells again.
         write(folder, {exercise.module_file: reference(name)})
         texts, pictures = outputs_of(client)
+    assert f"{len(exercise.tasks)} of {len(exercise.tasks)} tasks pass" in texts[-1]
     assert sum(text.endswith(": passed") for text in texts) == len(exercise.tasks)
     assert pictures and not any("is waiting for" in text for text in texts)
     assert "](picture.png)" in exercise.lesson.read_text() and (folder / "picture.png").exists()
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_a_lessons_cells_need_only_its_first_and_replace_no_task(name):
+    tasks = {task.name for exercise in EXERCISES.values() for task in exercise.tasks}
+    given = None
+    for cell in read_notebook(name, lesson(name).encode()).cells:
+        statements = statements_in(cell.code)
+        bound = {each for statement in statements for each in names_bound(statement.node)}
+        given = given or bound | set(dir(builtins))
+        read = {each for statement in statements for each in statement.reads}
+        assert read <= given | bound | set(cell.magic[1]), cell.place
+        assert cell.magic[0] == "needs" or not bound & tasks, cell.place

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 
 def load_ipython_extension(shell: Any) -> None:
     """What `%load_ext baserate` calls."""
-    from baserate.learner.magics import LessonMagics
+    from baserate.learner import magics
 
-    shell.register_magics(LessonMagics(shell))
+    magics.load_ipython_extension(shell)

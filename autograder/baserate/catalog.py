@@ -15,6 +15,8 @@ PACKAGE = Path(__file__).resolve().parent
 # A wheel carries exercises/ and data/ inside the package; a checkout has them at its top.
 KIT = PACKAGE / "bundled" if (PACKAGE / "bundled").is_dir() else PACKAGE.parents[1]
 
+# An environment variable, for a kernel whose workspace is not its current folder.
+WORKSPACE_SETTING = "BASERATE_WORKSPACE"
 MANIFEST = "exercise.toml"
 Identifier = Annotated[str, Meta(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
 

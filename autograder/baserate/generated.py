@@ -39,6 +39,14 @@ def read_generated(exercise: Exercise) -> Generated:
         raise UserError(f"{path} is missing or damaged. `baserate build` makes it.") from None
 
 
+def stub_of(exercise: Exercise) -> str:
+    """Empty for an exercise that is being built for the first time."""
+    try:
+        return read_generated(exercise).stub
+    except UserError:
+        return ""
+
+
 @cache
 def _decode(content: bytes) -> Generated:
     return msgspec.json.decode(content, type=Generated)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from baserate.answers.host import Host, Trouble
-from baserate.answers.loading import Program
+from baserate.answers.sources import Program
 
 
 class Answer:

@@ -10,13 +10,16 @@ from typing import Any, Literal, NamedTuple, Protocol
 from baserate.answers import wire
 from baserate.answers.arguments import changed_argument
 from baserate.answers.calls import Calls, Form, StandIn
-from baserate.answers.loading import Loader, NotDefined, Program
+from baserate.answers.loading import Loader, NotDefined
 from baserate.answers.restrictions import Refused
+from baserate.answers.sources import Program
 from baserate.answers.statements import UNREADABLE
 from baserate.answers.values import Handle, TooLarge, plain
 
 MODULE = Handle(0, "module")
 MAX_LOAD_ERRORS = 3
+# Among an error's classes, it marks the stub's `raise` in a function that has been written.
+LEFT_OVER = "LeftOver"
 
 Kind = Literal["raised", "todo", "unloadable", "exited", "memory", "too_large", "died", "timeout"]
 
@@ -76,6 +79,7 @@ class LocalHost:
     def __init__(self, confined: bool = True) -> None:
         self._confined = confined
         self._calls = Calls(self.note_call)
+        self._task = ""
         self.called: dict[str, Form] = {}
 
     def load(self, program: Program) -> list[str]:
@@ -91,7 +95,7 @@ class LocalHost:
         return list(map(self._loader.describe, self._loader.errors[:MAX_LOAD_ERRORS]))
 
     def begin(self, start: Start) -> None:
-        self.called = {}
+        self.called, self._task = {}, start.task.partition(".")[2]
         self._calls.begin(*start)
         _seed_everything()
 
@@ -132,19 +136,23 @@ class LocalHost:
         kind: Kind = "raised"
         if isinstance(error, NameError) and error.name in self._loader.undefined:
             kind, error = "unloadable", self._loader.undefined[error.name]
-        elif isinstance(error, NotDefined):
-            return Trouble("todo", str(error))
+        bases = tuple(base.__name__ for base in type(error).__mro__)
+        if isinstance(error, NotImplementedError) and self._loader.is_left_over(error):
+            return Trouble("raised", self._loader.describe(error), (*bases, LEFT_OVER))
         for error_type, its_kind in _KINDS:
             if isinstance(error, error_type):
                 kind = its_kind
+        misnamed = self.program.sources[self.program.module].misnamed
+        if kind == "todo" and self._task in misnamed:
+            return Trouble("unloadable", misnamed[self._task])
         if kind in ("todo", "too_large"):
-            return Trouble(kind)
-        bases = tuple(base.__name__ for base in type(error).__mro__)
+            return Trouble(kind, str(error) if isinstance(error, NotDefined) else "")
         return Trouble(kind, self._loader.describe(error), bases)
 
 
 _KINDS: tuple[tuple[type[BaseException], Kind], ...] = (
     (NotImplementedError, "todo"),
+    (NotDefined, "todo"),
     (Refused, "unloadable"),
     (SystemExit, "exited"),
     (MemoryError, "memory"),

@@ -1,84 +1,38 @@
 """Loading a learner's modules, so that one bad top-level line costs only what depends on it."""
 
-import __future__
-
 import ast
 import builtins
-import re
 import sys
 import traceback
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
 
 from baserate.answers.restrictions import MODULE_PREFIX, Refused, Restrictions
+from baserate.answers.sources import Excerpt, Program, Source
 from baserate.answers.statements import (
+    POSTPONED_ANNOTATIONS,
     UNREADABLE,
     NotUtf8,
+    defined_names,
     is_demo,
+    is_written_at,
     names_bound,
     parse,
     separate_statements,
 )
-from baserate.catalog import Exercise
 
-
-@dataclass(frozen=True)
-class Source:
-    filename: str
-    code: bytes
-
-
-@dataclass(frozen=True)
-class Program:
-    """An answer module, the learner's other modules, and what they may import."""
-
-    module: str
-    sources: Mapping[str, Source]
-    allowed_imports: tuple[str, ...]
-    # For each of the modules that answers an exercise, its tasks.
-    tasks: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    # Set after loading hung or crashed: leave out the top-level demo code that did it.
-    definitions_only: bool = False
-
-
-def program_for(
-    exercise: Exercise, sources: Mapping[str, Source], known: Iterable[Exercise]
-) -> Program:
-    """The answer to `exercise`, with those of `sources` that it may import, directly or not."""
-    needed = {exercise.name: sources[exercise.name]} if exercise.name in sources else {}
-    unread = list(needed.values())
-    while unread:
-        words = imported_names(unread.pop().code)
-        for name in sorted(sources.keys() - needed.keys()):
-            if name.partition(".")[0] in words:
-                needed[name] = sources[name]
-                unread.append(sources[name])
-    tasks = {e.name: tuple(task.name for task in e.tasks) for e in known if e.name in needed}
-    return Program(exercise.name, needed, exercise.manifest.allowed_imports, tasks)
-
-
-def importable_names(parts: Sequence[str]) -> Iterator[str]:
-    """A file at hw/utils/stats is `stats`, `utils.stats` and `hw.utils.stats`."""
-    parts = parts[:-1] if parts[-1] == "__init__" else parts
-    for start in reversed(range(len(parts))):
-        if not parts[start].isidentifier():
-            return
-        yield ".".join(parts[start:])
-
-
-def imported_names(code: bytes) -> set[str]:
-    """Every word on a line that has "import" in it: more than is imported, never less."""
-    lines = code.replace(b"\r", b"").replace(b"\\\n", b" ").split(b"\n")
-    text = b" ".join(line for line in lines if b"import" in line).decode(errors="replace")
-    return set(re.findall(r"\w+", text))
+Steps = list[tuple[ast.stmt, Any]]
 
 
 class NotDefined(NameError):
     """A task that its module lacks was called."""
+
+
+class Unavailable(Exception):
+    """Its text says why a name has no value."""
 
 
 class Loader:
@@ -106,33 +60,84 @@ class Loader:
         if isinstance(error, SyntaxError) and error.filename:
             where = f"{Path(error.filename).name}, line {error.lineno}"
             return f"{type(error).__name__}: {error.msg}\n{where}: {(error.text or '').strip()}"
-        name = "" if isinstance(error, Refused | NotUtf8) else f"{type(error).__name__}: "
+        name = (
+            ""
+            if isinstance(error, Refused | NotUtf8 | Unavailable)
+            else f"{type(error).__name__}: "
+        )
         headline = f"{name}{str(error)[:400]}".removesuffix(": ")
         return "\n".join([headline, *self.places(error)])
 
     def places(self, error: BaseException) -> list[str]:
-        sources = {source.filename: source for source in self.program.sources.values()}
-        places = []
-        for frame, line in traceback.walk_tb(error.__traceback__):
-            if (source := sources.get(frame.f_code.co_filename)) and line:
-                text = source.code.splitlines()[line - 1].decode("utf-8-sig", "replace").strip()
-                places.append(f"{Path(source.filename).name}, line {line}: {text[:200]}")
+        places = [
+            f"{Path(source.filename).name}, line {line}: {text[:200]}"
+            for frame, line in traceback.walk_tb(error.__traceback__)
+            for source, text in self._written_at(frame.f_code.co_filename, line)
+        ]
         return list(dict.fromkeys(places[-3:]))
+
+    def is_left_over(self, error: NotImplementedError) -> bool:
+        """Whether the stub's `raise` came from a function that the learner has begun to write."""
+        *_, (frame, line) = traceback.walk_tb(error.__traceback__)
+        stub = "\n".join(self.program.stubs.values())
+        sources = (source for source, _ in self._written_at(frame.f_code.co_filename, line))
+        return any(is_written_at(source.code, line, stub) for source in sources)
+
+    def _written_at(self, filename: str, line: int | None) -> list[tuple[Source, str]]:
+        """A cell's statements share its name, and each has only its own lines."""
+        for part in (part for source in self.program.sources.values() for part in source.parts()):
+            lines = part.code.splitlines()[line - 1 :] if line and part.filename == filename else []
+            if lines and lines[0].strip():
+                return [(part, lines[0].decode("utf-8-sig", "replace").strip())]
+        return []
 
     def _load(self, name: str) -> ModuleType:
         source, tasks = self.program.sources[name], self.program.tasks.get(name, ())
+        own = [task for task in tasks if task not in source.excerpts]
         try:
             steps = _compiled(source, self.program.definitions_only)
         except UNREADABLE as error:
             # Another exercise's tasks can still be imported, and fail when they are called.
-            if name == self.program.module or not tasks:
+            if (name == self.program.module and not source.excerpts) or not tasks:
                 raise
             steps = []
-            self._note(error, tasks)
-        module = ModuleType(MODULE_PREFIX + name)
+            self._note(error, own)
+        module = self._new_module(name)
         module.__file__, names = source.filename, vars(module)
-        names["__builtins__"] = {**vars(builtins), "__import__": self._import, "input": _no_input}
+        self._run(steps, names, name, own)
+        for task in set(tasks) - names.keys():
+            names[task] = self._follow(f"{name}.{task}", partial(_not_defined, source, task))
+        # Each has names of its own, so that a cell's helper cannot replace one of the module's.
+        from_cells = []
+        for task, excerpt in source.excerpts.items():
+            from_cells.append(its := vars(self._new_module(f"{name} {task}")))
+            its |= {other: names[other] for other in tasks if other != task}
+            self._run(self._steps_of(excerpt), its, name, [task])
+            names[task] = its.get(task) or partial(_not_defined, source, task)
+        for its in from_cells:
+            its |= {task: names[task] for task in tasks}
+        return module
+
+    def _new_module(self, name: str) -> ModuleType:
+        module = ModuleType(MODULE_PREFIX + name)
+        changed = {"__import__": self._import, "input": _no_input, "display": print}
+        vars(module)["__builtins__"] = vars(builtins) | changed
         self._register(name, module)
+        return module
+
+    def _steps_of(self, excerpt: Excerpt) -> Steps:
+        self.undefined |= {name: Unavailable(why) for name, why in excerpt.withheld.items()}
+        steps = []
+        for statement in excerpt.statements:
+            try:
+                steps += _compiled(statement, self.program.definitions_only, is_cell=True)
+            except UNREADABLE as error:
+                self.undefined |= dict.fromkeys(defined_names(statement.code), error)
+        return steps
+
+    def _run(
+        self, steps: Steps, names: dict[str, Any], module: str, tasks: Collection[str]
+    ) -> None:
         followed: dict[str, Any] = {}
         for node, code in steps:
             try:
@@ -142,10 +147,7 @@ class Loader:
             # At once, so that the statements below bind what is followed.
             for task in tasks:
                 if names.get(task) is not followed.get(task):
-                    names[task] = followed[task] = self._follow(f"{name}.{task}", names.get(task))
-        for task in set(tasks) - names.keys():
-            names[task] = self._follow(f"{name}.{task}", partial(_not_defined, source, task))
-        return module
+                    names[task] = followed[task] = self._follow(f"{module}.{task}", names.get(task))
 
     def _note(self, error: BaseException, unbound: Iterable[str]) -> None:
         self.errors.append(error)
@@ -197,13 +199,13 @@ class Loader:
         return self._modules[name.partition(".")[0]] if is_own and not fromlist else module
 
 
-def _compiled(source: Source, definitions_only: bool) -> list[tuple[ast.stmt, Any]]:
+def _compiled(source: Source, definitions_only: bool, is_cell: bool = False) -> Steps:
     tree = parse(source.code, source.filename)
     # Statements compile one by one, so each must be told of `from __future__`.
     postponed = any(
         isinstance(n, ast.ImportFrom) and n.module == "__future__" for n in tree.body[:3]
     )
-    flags = __future__.annotations.compiler_flag if postponed else 0
+    flags = POSTPONED_ANNOTATIONS if postponed or is_cell else 0
     return [
         (node, compile(ast.Module([node], []), source.filename, "exec", flags, True))
         for node in separate_statements(tree)

@@ -1,14 +1,19 @@
 """A module's top-level statements: what each defines, and which ones a definition needs."""
 
+import __future__
+
 import ast
+import copy
 import re
 import warnings
 from collections.abc import Collection, Iterator
+from functools import lru_cache
 from importlib.util import decode_source
 
 Definition = ast.FunctionDef | ast.ClassDef
 # What reading a file as Python can raise.
 UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+POSTPONED_ANNOTATIONS = __future__.annotations.compiler_flag
 _MAX_NOTEBOOK_LINES = 50
 
 
@@ -86,7 +91,10 @@ def is_demo(statement: ast.stmt, tree: ast.Module) -> bool:
 
 def needed_by(name: str, code: str | bytes, without: Collection[str] = ()) -> str:
     """The part of a module that defines `name`, leaving out the definitions named in `without`."""
-    statements = {each: set(_names_changed(each)) for each in separate_statements(ast.parse(code))}
+    statements = {
+        each: {*names_bound(each), *names_filled(each)}
+        for each in separate_statements(ast.parse(code))
+    }
     wanted, taken = {name, "*", "annotations"}, set[ast.stmt]()
     while more := [s for s, names in statements.items() if s not in taken and wanted & names]:
         taken.update(more)
@@ -95,13 +103,66 @@ def needed_by(name: str, code: str | bytes, without: Collection[str] = ()) -> st
     return "\n".join(ast.unparse(each) for each in statements if each in taken)
 
 
-def _names_changed(statement: ast.stmt) -> Iterator[str]:
-    """Those that it binds, or may fill in, as `TABLE[key] = value` and `TABLE.update()` do."""
-    yield from names_bound(statement)
-    if not isinstance(statement, Definition):
-        for node in ast.walk(statement):
-            filled = node.value if isinstance(node, ast.Subscript) else None
-            if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
-                filled = getattr(node.value.func, "value", None)
-            if isinstance(filled, ast.Name):
-                yield filled.id
+def names_filled(statement: ast.stmt) -> Iterator[str]:
+    """Those that it may complete, as `TABLE[key] = value` and `TABLE.update()` do."""
+    for node in [] if isinstance(statement, Definition) else ast.walk(statement):
+        match node:
+            case (
+                ast.Subscript(value=ast.Name(id=name), ctx=ast.Store())
+                | ast.Attribute(value=ast.Name(id=name), ctx=ast.Store())
+                | ast.AugAssign(target=ast.Name(id=name))
+                | ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id=name))))
+            ):
+                yield name
+
+
+def defined_names(code: bytes) -> set[str]:
+    """Read from the text, so that it works whatever is wrong with the file, even its encoding."""
+    text = code.replace(b"\0", b"")
+    return set(map(bytes.decode, re.findall(rb"(?<!\w)(?:def|class) +(\w+) *[(:]", text)))
+
+
+def is_written(node: Definition, stub: str) -> bool:
+    """Whether a function or class is more than the stub's, or than an empty one."""
+    return not _is_blank(node) and essence(node) not in _essences_in(stub)
+
+
+def is_written_at(code: bytes, line: int, stub: str) -> bool:
+    """The same, for the innermost function around a line."""
+    functions = (node for node in ast.walk(parse(code, "")) if isinstance(node, ast.FunctionDef))
+    around = [node for node in functions if node.lineno <= line <= (node.end_lineno or 0)]
+    return bool(around) and is_written(around[-1], stub)
+
+
+def essence(node: ast.stmt) -> str:
+    """The same for two statements that differ only in layout, comments and docstrings."""
+    if not isinstance(node, Definition):
+        return ast.dump(node)
+    head = copy.copy(node)
+    head.body = []
+    return repr([ast.dump(head), *map(essence, _body(node))])
+
+
+@lru_cache(maxsize=64)
+def _essences_in(stub: str) -> set[str]:
+    return {essence(node) for node in ast.walk(ast.parse(stub)) if isinstance(node, Definition)}
+
+
+def _body(node: Definition) -> list[ast.stmt]:
+    return node.body[1:] if ast.get_docstring(node, clean=False) is not None else node.body
+
+
+def _is_blank(node: ast.stmt) -> bool:
+    match node:
+        case ast.ClassDef():
+            methods = [each for each in node.body if isinstance(each, ast.FunctionDef)]
+            methods = [each for each in methods if each.name != "__init__"]
+            # With no method of its own, it may have them all from the class that it extends.
+            return all(map(_is_blank, methods)) and bool(methods or not node.bases)
+        case ast.FunctionDef():
+            return all(map(_is_blank, _body(node)))
+        case ast.Raise(exc=ast.Name(id=name) | ast.Call(func=ast.Name(id=name))):
+            return name == "NotImplementedError"
+        case ast.Expr(value=ast.Constant()) | ast.Pass():
+            return True
+    return False

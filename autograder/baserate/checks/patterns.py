@@ -14,6 +14,8 @@ GENERAL = {
     "returns_none": "The function returns None. Does every path end in `return`? "
     "Printing a value shows it, but does not hand it back.",
     "fit_returns_none": "End fit with `return self`, so that Model().fit(X, y).predict(X) works.",
+    "left_over_raise": "The stub's `raise NotImplementedError` is still there, and ends the "
+    "function when it is reached. Delete that line, and `return` your result.",
     "error_returned": "The error is returned, not raised. Write `raise`, not `return`.",
     "array_as_condition": "An array is used as one true or false, as in `if values:` or `a and b`. "
     "Lists reach your code as arrays: use len(values), .any(), .all(), & or |.",

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from baserate.answers.calls import Form
-from baserate.answers.host import Kind, Trouble
+from baserate.answers.host import LEFT_OVER, Kind, Trouble
 from baserate.answers.values import Table
 from baserate.checks.compare import first_difference, same
 from baserate.checks.display import show, show_exactly
@@ -95,6 +95,7 @@ def _on_the_results(
         verdict = Verdict(status, summary, "\n".join(filter(None, lines)))
         if error.detail.startswith("ValueError: The truth value of an"):
             mistake = mistake or "array_as_condition"
+        mistake = "left_over_raise" if LEFT_OVER in error.errors else mistake
         verdict.out_of_resources = error.kind in ("timeout", "memory")
     else:
         assert call is not None

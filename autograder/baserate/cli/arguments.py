@@ -26,7 +26,7 @@ def _learner_commands(commands: Any) -> None:
     init.add_argument("folder", type=Path, metavar="DIR")
     _command(commands, "status", "learner:status", "show the scoreboard and the next step")
     hint = _command(commands, "hint", "learner:hint", "show the next of a task's three hints")
-    hint.add_argument("exercise", nargs="?", help="default: the first that is not solved")
+    hint.add_argument("exercise", nargs="?", help="or just a task; default: the first unsolved")
     hint.add_argument("task", nargs="?", help="default: the first that is not solved")
     watch = _command(commands, "watch", "learner:watch", "check again each time you save")
     watch.add_argument("names", nargs="*", metavar="EXERCISE")
@@ -34,6 +34,10 @@ def _learner_commands(commands: Any) -> None:
     reset.add_argument("exercise")
     pack = _command(commands, "pack", "learner:pack", "zip your answers for upload")
     pack.add_argument("--output", type=Path, metavar="ZIP")
+    colab = _command(commands, "colab", "learner:colab", "write a notebook that runs in Colab")
+    colab.add_argument("names", nargs="*", metavar="EXERCISE", help="default: all")
+    colab.add_argument("--output", type=Path, default=Path(), metavar="DIR", help="default: .")
+    _url_option(colab)
 
 
 def _instructor_commands(commands: Any) -> None:
@@ -66,7 +70,8 @@ def _instructor_commands(commands: Any) -> None:
         return parser
 
     step("roster", "import students from a CSV file", False).add_argument("file", type=Path)
-    handout = step("handout", "zip an assignment for students' own computers")
+    handout = step("handout", "zip an assignment for students' own computers and for Colab")
+    _url_option(handout)
     grade = step("grade", "grade into the gradebook, on all cores")
     grade.add_argument("download", type=Path, nargs="?", help="a Canvas or Moodle zip to add first")
     _grading_options(grade)
@@ -113,6 +118,11 @@ def _exercise_option(parser: ArgumentParser, default: str) -> None:
     )
 
 
+def _url_option(parser: ArgumentParser) -> None:
+    summary = "where you will post the zip, so that Colab fetches it; default: it is uploaded"
+    parser.add_argument("--url", type=_address, help=summary)
+
+
 def _grading_options(parser: ArgumentParser) -> None:
     parser.add_argument("--jobs", type=_positive, metavar="N", help="default: one per core")
     parser.add_argument("--force", action="store_true", help="regrade even what has not changed")
@@ -121,6 +131,12 @@ def _grading_options(parser: ArgumentParser) -> None:
 def _unconfined_option(parser: ArgumentParser) -> None:
     summary = "let submitted code read and change your files, where it cannot be confined"
     parser.add_argument("--unconfined", action="store_true", help=summary)
+
+
+def _address(text: str) -> str:
+    if not text.startswith(("https://", "http://")):
+        raise ArgumentTypeError("give an address that begins with https://")
+    return text
 
 
 def _positive(text: str) -> int:

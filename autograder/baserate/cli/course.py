@@ -10,7 +10,7 @@ from baserate.course.applying import apply_settings
 from baserate.course.disputes import explanation
 from baserate.course.folders import Course
 from baserate.course.grader import grade_assignment
-from baserate.course.handout import handout_entries
+from baserate.course.handout import write_handout
 from baserate.course.intake import add_people, import_download
 from baserate.course.lateness import due_date, unknown_extensions
 from baserate.course.records import Records
@@ -44,13 +44,15 @@ def roster(file: Path, course: Path) -> None:
     print(f"Read {len(people)} students: {new} new, {len(people) - new} already in the gradebook.")
 
 
-def handout(assignment: str, course: Path, output: Path | None) -> None:
+def handout(assignment: str, course: Path, output: Path | None, url: str | None) -> None:
     opened = _open(course, assignment)
     output = output or course / "out" / f"{assignment}-handout.zip"
     with opened.lock():
         apply_settings(opened, assignment, generate=True)
-        write_zip(output, handout_entries(opened, assignment))
+        notebook = write_handout(opened, assignment, output, url)
     print(f"Wrote {output}. Its README tells students how to start.")
+    source = f"fetches that zip from {url}" if url else "asks students to upload that zip"
+    print(f"Wrote {notebook}, for Colab. Its first cell {source}.")
 
 
 def grade(

@@ -5,18 +5,17 @@ import sys
 from pathlib import Path
 
 from baserate.catalog import KIT, read_exercises, select
-from baserate.errors import UserError
-from baserate.learner.hints import next_hint
+from baserate.learner.hints import hints_text, named_task
 from baserate.learner.starter import fill_workspace, reset_answer
 from baserate.learner.startup import prepare_for_checks
 from baserate.learner.workspace import find_workspace
-from baserate.storage import write_zip
 
 
 def init(folder: Path) -> None:
     added = fill_workspace(folder, read_exercises(KIT / "exercises"))
     print(f"Added {added} files to {folder}; none that was there was changed.")
     print(f"Next: cd {folder}, then run pytest.")
+    print("Or work in the lessons' notebooks: run jupyter lab there, and look in exercises.")
 
 
 def status() -> None:
@@ -30,18 +29,15 @@ def status() -> None:
 
 def hint(exercise: str | None, task: str | None) -> None:
     workspace = find_workspace(Path.cwd())
-    exercises = select(workspace.exercises, [exercise] if exercise else [])
-    if task:
-        tasks = {each.name: each for each in exercises[0].tasks}
-        if task not in tasks:
-            raise UserError(f"{exercise} has no task {task!r}. Choose from: {', '.join(tasks)}.")
-        print(next_hint(workspace, exercises[0], tasks[task]))
+    exercises, named = named_task(workspace, list(filter(None, [exercise, task])))
+    if named:
+        print(hints_text(workspace, exercises[0], named))
         return
     prepare_for_checks()
     from baserate.learner.progress import check_progress
 
     stuck = check_progress(workspace, exercises).scoreboard().first_unsolved()
-    print(next_hint(workspace, stuck.exercise, stuck.task) if stuck else "Every task passes.")
+    print(hints_text(workspace, stuck.exercise, stuck.task) if stuck else "Every task passes.")
 
 
 def watch(names: list[str]) -> None:
@@ -63,10 +59,16 @@ def reset(exercise: str) -> None:
 
 
 def pack(output: Path | None) -> None:
-    workspace = find_workspace(Path.cwd())
-    root = workspace.root
-    folders = dict.fromkeys(workspace.answer_file(e).parent for e in workspace.exercises)
-    files = [*workspace.python_files(), *(p for f in folders for p in sorted(f.glob("*.ipynb")))]
-    output = output or root / f"{root.name}-answers.zip"
-    write_zip(output, ((path.relative_to(root).as_posix(), path.read_bytes()) for path in files))
-    print(f"Packed {', '.join(path.name for path in files)}.\nUpload {os.path.relpath(output)}")
+    from baserate.learner.hand_in import pack_answers
+
+    print(pack_answers(find_workspace(Path.cwd()), output).text())
+
+
+def colab(names: list[str], output: Path, url: str | None) -> None:
+    from baserate.learner.colab import write_for_self_study
+
+    notebook, kit = write_for_self_study(
+        select(read_exercises(KIT / "exercises"), names), output, url
+    )
+    print(f"Wrote {notebook} and {kit}.")
+    print("In Colab, choose File > Upload notebook. Its first cell sets the kit up from the zip.")

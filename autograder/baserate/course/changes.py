@@ -49,9 +49,10 @@ def _parts_in_results(record: Record) -> list[str]:
 def parts_of(work: Work, exercises: Sequence[Exercise]) -> list[str]:
     """What a submission has, under names that stay the same when a file is renamed."""
     submission = work.submission
-    programs = (submission.program(e, []) for e in exercises if e.name in submission.answers)
+    programs = (submission.program(exercise, exercises) for exercise in exercises)
     loaded = {source.filename for program in programs for source in program.sources.values()}
-    others = [*(loaded - set(submission.answers.values())), *unread_prose(work.contents, [])]
+    helpers = loaded.intersection(submission.files) - set(submission.answers.values())
+    others = [*helpers, *unread_prose(work.contents, [])]
     names = {re.sub(rf"(?<=\w){COPY_MARKS}(?=\.\w+$)", "", n.rpartition("/")[2]) for n in others}
     answers = {f"{name}.py" for name in submission.attempted}
     return sorted(

@@ -13,12 +13,12 @@ from baserate.course.lateness import apply_due_date
 from baserate.course.marking_notebook import marking_notebook
 from baserate.course.records import Record, Records, Work
 from baserate.course.release import task_cell
-from baserate.course.written import AnswerFinder
 from baserate.errors import UserError
 from baserate.grading.batch import grade_each
 from baserate.grading.contents import EXCHANGE_FILES
-from baserate.grading.excerpts import Excerpts
+from baserate.grading.excerpts import code_by_task
 from baserate.grading.submission import Submission
+from baserate.learner.written import AnswerFinder
 from baserate.results import SubmissionResult
 from baserate.storage import write_whole
 
@@ -94,6 +94,7 @@ class Grader:
         previous = self._records.get(student)
         record = Record(1, work.digest(), suite.digest, result, {}, suite.checks_digest)
         record.parts = parts_of(work, suite.exercises)
+        record.in_cells = work.submission.in_cells
         record.missing = missing_parts(previous, record, suite.exercises) if previous else []
         if result.state != "graded":
             if not self._is_done(student):  # A fault in a forced regrade takes no grade away.
@@ -121,13 +122,11 @@ class Grader:
         write_whole(notebook, marking_notebook(self._released, record, self._ledger.points))
 
     def _code_by_task(self, submission: Submission) -> dict[str, str | None]:
-        code: dict[str, str | None] = {}
-        for exercise in self._suite.exercises:
-            excerpts = Excerpts(
-                submission.files.get(submission.answers.get(exercise.name, ""), b"")
-            )
-            tasks = frozenset(task.name for task in exercise.tasks)
-            for task in tasks:
-                shown = excerpts.code_of(task, tasks)[:_SHOWN_CODE_CHARACTERS]
-                code[task_cell(exercise.name, task)] = shown
-        return code
+        exercises = self._suite.exercises
+        return {
+            task_cell(exercise.name, task): code[:_SHOWN_CODE_CHARACTERS]
+            for exercise in exercises
+            for task, code in code_by_task(
+                submission.program(exercise, exercises), exercise
+            ).items()
+        }

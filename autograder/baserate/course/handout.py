@@ -1,43 +1,28 @@
-"""A zip with an assignment and the kit itself, for a student's own computer."""
+"""An assignment for a student's own computer, and for Colab."""
 
 import re
-from collections.abc import Iterator
-from importlib.metadata import requires
+from pathlib import Path
 
-import msgspec
+import nbformat
 
-from baserate import __version__
-from baserate.catalog import KIT, PACKAGE, engine_files
 from baserate.course.folders import Course
-
-_PYPROJECT = """\
-[build-system]
-requires = ["hatchling"]
-build-backend = "hatchling.build"
-
-[project]
-name = "baserate"
-version = "{version}"
-requires-python = ">=3.11"
-dependencies = {dependencies}
-optional-dependencies.lab = ["jupyterlab"]
-scripts.baserate = "baserate.cli:main"
-"""
+from baserate.learner.colab import colab_notebook
+from baserate.learner.kit import with_the_kit
+from baserate.storage import write_whole, write_zip
 
 
-def handout_entries(course: Course, name: str) -> Iterator[tuple[str, str | bytes]]:
+def write_handout(course: Course, name: str, output: Path, url: str | None) -> Path:
+    """Returns the path of the Colab notebook, which lies beside the zip and is in it too."""
     release = course.path("release", name)
-    for path in sorted(release.rglob("*")):
-        relative = path.relative_to(release)
-        if path.is_file() and not re.search(r"(^|/)(\.|__pycache__)", relative.as_posix()):
-            yield f"{name}/{relative.as_posix()}", path.read_bytes()
-
-    # The student installs this very version, so their checks agree with the grader's.
-    needed = [line for line in requires("baserate") or [] if "extra ==" not in line]
-    dependencies = msgspec.json.encode(needed).decode()
-    pyproject = _PYPROJECT.format(version=__version__, dependencies=dependencies)
-    yield "baserate-kit/pyproject.toml", pyproject
-    for path in engine_files():
-        yield f"baserate-kit/baserate/{path.relative_to(PACKAGE).as_posix()}", path.read_bytes()
-    for path in sorted((KIT / "data").glob("*.*")):
-        yield f"baserate-kit/baserate/bundled/data/{path.name}", path.read_bytes()
+    paths = {path.relative_to(release).as_posix(): path for path in sorted(release.rglob("*"))}
+    files = {
+        relative: path.read_bytes()
+        for relative, path in paths.items()
+        if path.is_file() and not re.search(r"(^|/)(\.|__pycache__)", relative)
+    }
+    cells = nbformat.reads(files[f"{name}.ipynb"].decode(), 4).cells
+    notebook = colab_notebook(name, cells, course.exercises(name), url or output.name)
+    beside = output.with_name(f"{name}-colab.ipynb")
+    write_zip(output, [(beside.name, notebook), *with_the_kit(name, files)])
+    write_whole(beside, notebook)
+    return beside

@@ -7,9 +7,10 @@ import html
 import json
 from typing import Any
 
+from baserate.answers.notebooks import RawCell
 from baserate.course.records import Record
 from baserate.course.release import task_cell
-from baserate.course.written import Cell, grade_id, is_answer_cell, text_of
+from baserate.learner.written import grade_id, is_answer_cell, text_of
 from baserate.pages.html import task_panel
 from baserate.pages.prose import prose_html
 from baserate.pages.standing import Item
@@ -43,7 +44,7 @@ def marking_notebook(released: dict[str, Any], record: Record, points: dict[str,
     return json.dumps(released | {"cells": cells})
 
 
-def _as_cell(safe_html: str, cell_id: str) -> Cell:
+def _as_cell(safe_html: str, cell_id: str) -> RawCell:
     """One line of HTML, so that Formgrader reads none of it as Markdown or TeX again."""
     line = str(safe_html).translate({ord(each): f"&#{ord(each)};" for each in "$\\\n\r"})
     source = f'<div class="tex2jax_ignore mathjax_ignore">{line}</div>'

@@ -38,6 +38,8 @@ class Record(msgspec.Struct):
     # What this submission has, and what an earlier one had that it lacks.
     parts: list[str] = []
     missing: list[str] = []
+    # The tasks that were taken from a notebook's cells, which no grade before 0.3 read.
+    in_cells: list[str] = []
 
 
 class WorksheetFacts(msgspec.Struct):
@@ -112,6 +114,8 @@ class Records:
             return False
         if record.result.state != "graded":
             return True
+        if work.submission.in_cells and not record.in_cells:
+            return False
         points = {cell: value for cell, value in cell_points(self._exercises).items() if value}
         if record.checks_digest:
             return (

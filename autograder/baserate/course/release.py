@@ -10,12 +10,13 @@ from baserate.generated import read_generated
 from baserate.learner.notebook import (
     checked_task,
     is_written_answer,
+    joined,
     notebook_text,
     read_lesson,
-    written_cell,
 )
-from baserate.learner.starter import check_files
+from baserate.learner.starter import assignment_checks
 from baserate.learner.workspace import ASSIGNMENT_CHECKS, PYTEST_INI
+from baserate.learner.written import written_cell
 
 _README = """\
 # {name}
@@ -23,9 +24,13 @@ _README = """\
 {contents}
 
 1. Read the lesson in `{name}.ipynb`, and answer the written questions there.
-2. Write your code in {modules}. Code in the notebook is not graded.
-3. Run `pytest` in this folder for feedback, and `baserate hint` when you are stuck.
-4. Hand in through JupyterLab's Assignment List, or run `baserate pack` and upload the zip.
+2. Write your code in {modules}, or in cells of the notebook.
+3. For feedback, run `pytest` in this folder or the notebook's `%check` cells. When you are stuck,
+   run `baserate hint`, or `%hint` in a cell.
+4. Hand in through JupyterLab's Assignment List. Or run `baserate pack`, or `%pack` in a cell, and
+   upload the zip.
+
+To work in Colab, open your instructor's `{name}-colab.ipynb` there instead.
 
 On the course's JupyterLab the kit is ready. On your own computer, install it first from
 `baserate-kit`, which is in your instructor's handout zip. It needs Python 3.11 or later:
@@ -49,7 +54,7 @@ def cell_points(exercises: list[Exercise]) -> dict[str, float]:
 
 def source_files(course: Course, name: str) -> dict[str, bytes]:
     exercises = course.exercises(name)
-    cells = [cell for exercise in exercises for cell in _graded_lesson(exercise)]
+    cells = joined(list(_graded_lesson(exercise)) for exercise in exercises)
     modules = ", ".join(f"`{exercise.module_file}`" for exercise in exercises)
     contents = "\n".join(f"- {_summary(exercise)}" for exercise in exercises)
     texts = {
@@ -58,11 +63,7 @@ def source_files(course: Course, name: str) -> dict[str, bytes]:
         "README.md": _README.format(name=name, modules=modules, contents=contents),
         **{exercise.module_file: read_generated(exercise).stub for exercise in exercises},
     }
-    return {file: text.encode() for file, text in texts.items()} | {
-        f"{ASSIGNMENT_CHECKS}/{exercise.folder.name}/{file}": content
-        for exercise in exercises
-        for file, content in check_files(exercise).items()
-    }
+    return {file: text.encode() for file, text in texts.items()} | assignment_checks(exercises)
 
 
 def _summary(exercise: Exercise) -> str:

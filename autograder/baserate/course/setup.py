@@ -41,6 +41,9 @@ _STUDENT_CONFIG = """\
 c = get_config()  # noqa: F821
 c.CourseDirectory.course_id = {course_id!r}
 c.Exchange.root = {exchange!r}
+
+# With this, Validate says that the kit's notebooks have hidden checks too.
+import baserate.learner.validation  # noqa: E402, F401
 """
 
 

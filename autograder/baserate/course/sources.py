@@ -8,9 +8,10 @@ from pathlib import Path
 import nbformat
 
 from baserate.course.folders import Course
-from baserate.course.release import source_files
+from baserate.course.release import source_files, task_cell
 from baserate.course.settings import SETTINGS_FILE
 from baserate.errors import UserError
+from baserate.learner.notebook import checked_task
 from baserate.storage import write_whole
 
 
@@ -72,20 +73,29 @@ def _follow_the_settings(edited: Path, kits_own: bytes) -> None:
     except (ValueError, nbformat.ValidationError):
         raise UserError(f"{edited} is damaged. Mend it, or delete it to get the kit's.") from None
     before = nbformat.writes(notebook)
-    wanted = {cell.id: cell for cell in nbformat.reads(kits_own.decode(), 4).cells}
-    present = {cell.get("id"): cell for cell in notebook.cells}
-    lessons = {name.partition("-")[0] for name in present if name}
+    wanted = {_role(cell): cell for cell in nbformat.reads(kits_own.decode(), 4).cells}
+    present = {_role(cell) for cell in notebook.cells}
+    lessons = {name.partition("-")[0] for name in present}
     for cell in notebook.cells:
-        marks = cell.metadata.get("nbgrader", {})
-        if cell.get("id") in wanted and "nbgrader" in wanted[cell.id].metadata:
-            cell.metadata["nbgrader"] = wanted[cell.id].metadata["nbgrader"]
+        marks, role = cell.metadata.get("nbgrader", {}), _role(cell)
+        if role in wanted and "nbgrader" in wanted[role].metadata:
+            cell.metadata["nbgrader"] = wanted[role].metadata["nbgrader"]
         elif _is_the_kits(cell.get("id", ""), marks.get("grade_id", "")):
             cell.metadata.pop("nbgrader")
-    for name, cell in wanted.items():
-        is_due = "nbgrader" in cell.metadata or name.partition("-")[0] not in lessons
-        notebook.cells += [cell] if is_due and name not in present else []
+    for role, cell in wanted.items():
+        is_graded = "nbgrader" in cell.metadata
+        if role not in present and (is_graded or role.partition("-")[0] not in lessons):
+            cell.id = role if is_graded else cell.id  # Its number may be another cell's here.
+            notebook.cells.append(cell)
     if (after := nbformat.writes(notebook)) != before:
         write_whole(edited, after + "\n")
+
+
+def _role(cell: nbformat.NotebookNode) -> str:
+    """A task's cell goes by its task, since its number changes when a lesson is revised."""
+    task = checked_task(cell)
+    graded_as = cell.metadata.get("nbgrader", {}).get("grade_id")
+    return str(task_cell(*task) if task else graded_as or cell.get("id", ""))
 
 
 def _digest(content: bytes) -> str:

@@ -14,7 +14,7 @@ from baserate.course.gradebook import Ledger
 from baserate.course.lateness import unknown_extensions
 from baserate.course.records import Record, Records, Work
 from baserate.course.release import task_cell
-from baserate.course.written import grade_id, text_of
+from baserate.learner.written import grade_id, text_of
 from baserate.lms.roster import Person
 from baserate.pages.standing import Item, Standing
 from baserate.results import TaskResult, total

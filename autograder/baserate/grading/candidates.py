@@ -6,8 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from baserate.answers.statements import UNREADABLE, Definition, parse
+from baserate.answers.statements import UNREADABLE, Definition, defined_names, is_written, parse
 from baserate.catalog import Exercise
+from baserate.generated import stub_of
 from baserate.grading.contents import MODULE_ENDING
 
 # What browsers, file managers and Canvas add to a second copy of a file.
@@ -40,7 +41,8 @@ class Module:
         if not tasks or not self.tree:
             return tasks
         latest = {node.name: node for node in self.tree.body if isinstance(node, Definition)}
-        return {task for task in tasks if task not in latest or not _is_blank(latest[task])}
+        stub = stub_of(exercise)
+        return {task for task in tasks if task not in latest or is_written(latest[task], stub)}
 
     def likeness(self, exercise: Exercise) -> int:
         words = "[-_ ]?".join(exercise.name.split("_"))
@@ -64,12 +66,6 @@ class Candidate:
     @property
     def rank(self) -> tuple[bool, int, int]:
         return not self.is_attempt, self.likeness, self.module.path.count("/")
-
-
-def defined_names(code: bytes) -> set[str]:
-    """Read from the text, so that it works whatever is wrong with the file, even its encoding."""
-    text = code.replace(b"\0", b"")
-    return set(map(bytes.decode, re.findall(rb"(?<!\w)(?:def|class) +(\w+) *[(:]", text)))
 
 
 def candidates_for(
@@ -97,12 +93,3 @@ def _candidates(
         yield Candidate(
             module, likeness, written, bool(written) or (is_filled and likeness <= RENAMED)
         )
-
-
-def _is_blank(node: ast.stmt) -> bool:
-    if isinstance(node, ast.ClassDef):
-        methods = [each for each in node.body if isinstance(each, ast.FunctionDef)]
-        return all(_is_blank(each) for each in methods if each.name != "__init__")
-    assert isinstance(node, ast.FunctionDef)
-    body = node.body[1:] if ast.get_docstring(node, clean=False) else node.body
-    return all(ast.unparse(each) in ("raise NotImplementedError", "pass", "...") for each in body)

@@ -4,7 +4,20 @@ import ast
 import re
 from importlib.util import decode_source
 
+from baserate.answers.sources import Program, Source
 from baserate.answers.statements import UNREADABLE, Definition, parse
+from baserate.catalog import Exercise
+
+
+def code_by_task(program: Program, exercise: Exercise) -> dict[str, str]:
+    """What a marker is shown."""
+    source = program.sources.get(exercise.name, Source("", b""))
+    tasks, module = frozenset(task.name for task in exercise.tasks), Excerpts(source.code)
+    code = {task: module.code_of(task, tasks) for task in tasks}
+    for task, excerpt in source.excerpts.items():
+        statements = b"\n".join(each.code.strip() for each in excerpt.statements)
+        code[task] = Excerpts(statements).code_of(task, tasks)
+    return code
 
 
 class Excerpts:

@@ -6,13 +6,13 @@ hidden input: they give the example and the diagnosis, and never change the poin
 """
 
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 
 import pytest
 
 from baserate.answers.answer import Answer
 from baserate.answers.calls import StandIn
-from baserate.answers.loading import program_for
 from baserate.catalog import Exercise, Task
 from baserate.checks.fixtures import CHECK
 from baserate.checks.follow_through import FollowThrough
@@ -33,11 +33,9 @@ class Marking:
         result = SubmissionResult(submission.student, "graded", None, 0, [], [*submission.notes])
         self._graded = Graded(result)
         self._follow_through = FollowThrough(self._known, self._result_of)
-        self._answers = {
-            exercise.name: Answer(submission.program(exercise, self._known))
-            for exercise in judge.suite.exercises
-            if exercise.name in submission.answers and job.exercise in (None, exercise.name)
-        }
+        asked = [each for each in judge.suite.exercises if job.exercise in (None, each.name)]
+        programs = (submission.program(exercise, self._known) for exercise in asked)
+        self._answers = {each.module: Answer(each) for each in programs if each.sources}
         self._results: dict[tuple[str, str], TaskResult] = {}
 
     def finish(self) -> Graded:
@@ -62,7 +60,7 @@ class Marking:
 
     def _asked_for(self, exercise: Exercise, task: Task) -> TaskResult:
         nothing = TaskResult(exercise.name, task.name, "todo", 0.0, task.points)
-        if exercise.name not in self._job.submission.answers:
+        if exercise.name not in self._answers:
             nothing.message = f"{exercise.module_file} was not found in the submission."
             return nothing
         if self._job.mode == "memorise":
@@ -137,8 +135,10 @@ class Marking:
         """That of an exercise outside the job is the module that another answer imported."""
         if exercise.name not in self._answers:
             programs = (answer.program for answer in self._answers.values())
-            sources = next(each.sources for each in programs if exercise.name in each.sources)
-            self._answers[exercise.name] = Answer(program_for(exercise, sources, self._known))
+            program = next(each for each in programs if exercise.name in each.sources)
+            allowed = exercise.manifest.allowed_imports
+            program = replace(program, module=exercise.name, allowed_imports=allowed)
+            self._answers[exercise.name] = Answer(replace(program, definitions_only=False))
         return self._answers[exercise.name]
 
 

@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from posixpath import dirname
 
-from baserate.answers.loading import Program, Source, importable_names, program_for
+from baserate.answers.choice import Writings
+from baserate.answers.notebooks import Notebook, read_notebook
+from baserate.answers.sources import Program, Source, importable_names
 from baserate.catalog import Exercise
 from baserate.grading.candidates import (
     CONTAINED,
@@ -34,9 +36,15 @@ class Submission:
     notes: list[str] = field(default_factory=list)
     # Why a person must step in before this can have a grade.
     obstacle: str | None = None
+    notebooks: list[Notebook] = field(default_factory=list)
+    # As `module.task`, those that are taken from cells.
+    in_cells: list[str] = field(default_factory=list)
 
     def program(self, exercise: Exercise, known: Sequence[Exercise]) -> Program:
-        beside = dirname(self.answers[exercise.name])
+        return self.writings(exercise, known).program(exercise)
+
+    def writings(self, exercise: Exercise, known: Sequence[Exercise]) -> Writings:
+        beside = dirname(self.answers.get(exercise.name, ""))
         nearest_last = sorted(
             self.files, key=lambda path: (dirname(path) == beside, -path.count("/"))
         )
@@ -46,22 +54,26 @@ class Submission:
         named = [*unmarked, *stems.items()]
         paths = {name: path for path, stem in named for name in importable_names(stem.split("/"))}
         sources = {name: Source(p, self.files[p]) for name, p in (paths | self.answers).items()}
-        return program_for(exercise, sources, known)
+        return Writings(sources, self.notebooks, [*known, exercise])
 
     def digest(self) -> str:
         state = (sorted(self.files.items()), sorted(self.answers.items()), self.notes)
-        return hashlib.sha256(repr((state, self.obstacle)).encode()).hexdigest()
+        return hashlib.sha256(repr((state, self.obstacle, self.notebooks)).encode()).hexdigest()
 
 
 def find_answers(student: str, contents: Contents, exercises: Sequence[Exercise]) -> Submission:
     if contents.obstacle:
         return Submission(student, obstacle=contents.obstacle)
     submission = Submission(student, contents.modules, notes=[*contents.notes])
+    notebooks = (read_notebook(*each) for each in contents.notebooks.items())
+    submission.notebooks = list(filter(None, notebooks))
     modules = [Module(path, code) for path, code in contents.modules.items()]
     homes = {m.path: {e.name for e in exercises if m.likeness(e) <= CONTAINED} for m in modules}
     for exercise in exercises:
         if candidates := candidates_for(exercise, modules, homes):
             _choose_answer(submission, exercise, candidates)
+    for exercise in exercises:
+        _look_in_cells(submission, exercise, exercises)
     if missing := [e.module_file for e in exercises if e.name not in submission.found]:
         submission.notes.append(f"No answer file was found for {', '.join(missing)}.")
     return submission
@@ -70,6 +82,18 @@ def find_answers(student: str, contents: Contents, exercises: Sequence[Exercise]
 def reference_submission(exercises: Sequence[Exercise], solutions: Path) -> Submission:
     files = {e.module_file: e.reference(solutions).read_bytes() for e in exercises}
     return Submission("reference", files, {e.name: e.module_file for e in exercises})
+
+
+def _look_in_cells(submission: Submission, exercise: Exercise, known: Sequence[Exercise]) -> None:
+    choices = submission.writings(exercise, known).choices_with_cells(exercise)
+    submission.notes += [choice.note for choice in choices.values() if choice.note]
+    taken = [task for task, choice in choices.items() if choice.excerpt]
+    submission.in_cells += [f"{exercise.name}.{task}" for task in taken]
+    has_lesson = any(exercise.name in notebook.lessons for notebook in submission.notebooks)
+    if choices:
+        submission.found.add(exercise.name)
+    if taken and (has_lesson or 2 * len(taken) > len(exercise.tasks)):
+        submission.attempted.add(exercise.name)
 
 
 def _choose_answer(submission: Submission, exercise: Exercise, candidates: list[Candidate]) -> None:

@@ -1,13 +1,12 @@
 """What was handed in and not read. It matters only where it might have earned points."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
 
-from baserate.answers.statements import encoding_problem
+from baserate.answers.notebooks import DAMAGED, raw_cells, source_of
+from baserate.answers.statements import defined_names, encoding_problem
 from baserate.catalog import Exercise
-from baserate.grading.candidates import Module, defined_names
+from baserate.grading.candidates import Module
 from baserate.grading.contents import Contents
 from baserate.grading.submission import Submission
 from baserate.results import TaskResult
@@ -23,17 +22,20 @@ def unread_code(
     results: Sequence[TaskResult],
 ) -> list[str]:
     """The reasons to think that points were lost for code that is there."""
-    answered = [exercise for exercise in exercises if exercise.name in submission.answers]
-    programs = {e.name: submission.program(e, []).sources.values() for e in answered}
+    programs = {e.name: submission.program(e, exercises).sources.values() for e in exercises}
     loaded = {source.filename for sources in programs.values() for source in sources}
     reasons: list[str] = []
     for exercise in exercises:
         lost = [r for r in results if r.exercise == exercise.name and r.points < r.max_points]
         if not lost:
             continue
-        for source in programs.get(exercise.name, []):
+        for source in programs[exercise.name]:
             reasons += filter(None, [encoding_problem(source.code, source.filename)])
         reasons += _other_versions(contents, submission, exercise, lost, loaded)
+        choices = submission.writings(exercise, exercises).choices_with_cells(exercise)
+        for result in lost:
+            if result.task in choices and (rival := choices[result.task].rival):
+                reasons.append(f"{rival} has another {result.task}, which was not graded.")
         untouched = [result for result in lost if result.status == "todo"]
         if len(untouched) == len(exercise.tasks) and (places := _could_hold_code(contents, loaded)):
             reasons.append(f"No answer to {exercise.name} was found. Look in {listed(places)}.")
@@ -74,10 +76,13 @@ def _other_versions(
         is_helper = path in submission.answers.values() and len(tasks) < len(exercise.tasks)
         if tasks and path != graded and not is_helper and not module.is_same_as(answer):
             yield f"{path} has another {min(tasks)}, which was not graded."
-    texts = {name: _code_cells(content) for name, content in contents.notebooks.items()}
+    texts = {
+        name: _not_read_as_code(name, content, submission) if untouched else b""
+        for name, content in contents.notebooks.items()
+    }
     for name, content in (texts | contents.documents).items():
         if not _KITS_OWN.search(name) and (tasks := defined_names(content) & untouched):
-            yield f"{min(tasks)} is written in {name}, but only .py files are graded."
+            yield f"{min(tasks)} is written in {name}, but not in a .py file or a code cell."
 
 
 def _could_hold_code(contents: Contents, loaded: set[str]) -> list[str]:
@@ -91,8 +96,12 @@ def _has_work(code: bytes) -> bool:
     return bool(defined_names(code)) and b"raise NotImplementedError" not in code
 
 
-def _code_cells(notebook: bytes) -> bytes:
-    with suppress(ValueError, KeyError, TypeError, RecursionError):
-        sources = ("".join(cell["source"]) for cell in json.loads(notebook)["cells"])
-        return "\n".join(sources).encode(errors="replace")
-    return notebook.replace(b"\\n", b"\n")
+def _not_read_as_code(path: str, content: bytes, submission: Submission) -> bytes:
+    """A notebook's text cells and other languages; all of one that is damaged."""
+    notebooks = (notebook for notebook in submission.notebooks if notebook.path == path)
+    read = {cell.text for notebook in notebooks for cell in notebook.readable if cell.code}
+    try:
+        texts = (source_of(cell) for cell in raw_cells(content))
+        return "\n".join(text for text in texts if text not in read).encode(errors="replace")
+    except DAMAGED:
+        return content.replace(b"\\n", b"\n")

@@ -1,26 +1,30 @@
-"""`%load_ext baserate`: the two magics that lesson notebooks are written with."""
+"""The magics that lesson notebooks are written with, and that stand in for a terminal."""
 
-import html
-import io
 import os
-import textwrap
-from contextlib import nullcontext, redirect_stderr, redirect_stdout
+import re
+from collections.abc import Callable
 from dataclasses import replace
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
-from IPython.core.error import UsageError
+from IPython.core.error import StdinNotImplementedError, UsageError
 from IPython.core.magic import Magics, cell_magic, line_magic, magics_class
 from IPython.display import display
 
-from baserate.answers.loading import Loader, Program
-from baserate.catalog import Exercise, select
+from baserate.answers.sources import Program
+from baserate.catalog import WORKSPACE_SETTING, Exercise, select
 from baserate.errors import UserError
-from baserate.learner.reports import Report, report_from_new_process
-from baserate.learner.workspace import find_workspace
-from baserate.results import STATUS_WORDS, TaskResult
+from baserate.learner.checker import Asked, Checked, Checker
+from baserate.learner.hand_in import inventory, pack_answers, ungraded, written_answer
+from baserate.learner.hints import named_task, next_hints
+from baserate.learner.lending import lend, run_with
+from baserate.learner.live import LiveCells
+from baserate.learner.panels import Panel
+from baserate.learner.verdict_panels import IN_COLAB, score_panel, task_panel
+from baserate.learner.workspace import Workspace, find_workspace
 
-_COLOURS = {"passed": "#2e8540", "todo": "#8a8a8a", "waiting": "#8a8a8a"}
+_UNSAVED = "Save the notebook: `pytest` and grading read the saved one, which differs from this."
 
 
 class NotSolved(Exception):
@@ -30,84 +34,158 @@ class NotSolved(Exception):
         return [str(self)]
 
 
+def load_ipython_extension(shell: Any) -> None:
+    """Each lesson loads it, and what the kernel has run must outlast that."""
+    if LessonMagics.__name__ not in shell.magics_manager.registry:
+        shell.register_magics(LessonMagics(shell))
+
+
+def _shown(magic: Callable[..., Panel | None]) -> Callable[..., None]:
+    @wraps(magic)
+    def show(*arguments: Any) -> None:
+        try:
+            panel = magic(*arguments)
+        except UserError as error:
+            raise UsageError(str(error)) from None
+        except KeyboardInterrupt:
+            panel = Panel("Stopped. Nothing was judged.")
+        if panel:
+            display({"text/plain": panel.text(), "text/html": panel.html()}, raw=True)
+
+    return show
+
+
 @magics_class
 class LessonMagics(Magics):
     def __init__(self, shell: Any) -> None:
         super().__init__(shell)
-        self._shell = shell
-        self._start = Path.cwd()
-        self._reports: dict[str, tuple[Program, Report]] = {}
+        self._shell, self._start = shell, Path.cwd().resolve()
+        self._live, self._checker = LiveCells(shell, self._start), Checker()
+        self._last_checked: list[str] = []
 
     @line_magic
-    def check(self, line: str) -> None:
-        """`%check EXERCISE TASK`: show the visible checks' verdict on the saved file."""
-        exercise, (result,) = self._verdicts(line)
-        text = f"{result.task}: {STATUS_WORDS[result.status]}"
-        if result.status == "todo":
-            text += f"\nWrite it in {exercise.module_file}, save, and run this cell again."
-        elif result.status == "waiting":
-            text += f"\n{result.message}"
-        elif result.status != "passed":
-            text += f"\n{result.message}\nMore help, in a terminal: baserate hint {exercise.name}"
-        text = "\n\n".join([text, *self._reports[exercise.name][1].warnings])
-        text = "\n".join(textwrap.fill(line, 88) for line in text.splitlines())
+    @_shown
+    def check(self, line: str) -> Panel:
+        """`%check [EXERCISE] TASK`: judge a task by the visible checks."""
         # nbgrader's own execute step gives full marks to any cell that does not raise.
-        step = os.environ.get("NBGRADER_EXECUTION")
-        if step == "autograde":
+        if (step := os.environ.get("NBGRADER_EXECUTION")) == "autograde":
             raise NotSolved("This course is not set up for grading: run `baserate course init`.")
-        if step and result.status != "passed":
-            raise NotSolved(text)
-        _show(text, _COLOURS.get(result.status, "#c5382c"))
+        (exercise, *_), task = named_task(saved := self._saved(), line.split())
+        if task is None:
+            raise UserError("Name a task, as in `%check EXERCISE TASK`.")
+        workspace = saved if step else self._live.laid_over(saved, exercise)
+        checked = self._judge(workspace, exercise, [task.name], afresh=True)
+        choice = workspace.writings(exercise).choices(exercise).get(task.name)
+        panel, status = task_panel(workspace, exercise, checked, choice), checked.results[0].status
+        self._last_checked = [exercise.name, task.name]
+        if step:
+            _validate(saved, exercise, task.name, "" if status == "passed" else panel.text())
+        if status in ("passed", "failed", "waiting"):
+            lend(self._shell, _program(workspace, exercise, checked), task.name)
+        return panel
 
     @cell_magic
-    def needs(self, line: str, cell: str) -> None:
+    @_shown
+    def needs(self, line: str, cell: str) -> Panel | None:
         """`%%needs EXERCISE TASK...`: run the cell with those tasks, once they pass."""
-        exercise, results = self._verdicts(line)
-        if waiting := [result.task for result in results if result.status != "passed"]:
-            text = f"This cell is waiting for {', '.join(waiting)} in {exercise.module_file}."
-            _show(f"{text}\nRun it again once the checks pass.", _COLOURS["todo"])
-            return
-        program, report = self._reports[exercise.name]
-        loader = Loader(replace(program, definitions_only=report.definitions_only))
-        with _one_process(program):
-            # What the module's own demo lines print is not this cell's output.
-            quiet = io.StringIO()
-            with redirect_stdout(quiet), redirect_stderr(quiet):
-                module = loader.load()
-            self._shell.push({result.task: getattr(module, result.task) for result in results})
-            self._shell.run_cell(cell)
-
-    def _verdicts(self, line: str) -> tuple[Exercise, list[TaskResult]]:
         name, *tasks = line.split() or [""]
-        try:
-            workspace = find_workspace(self._start)
-            (exercise,) = select(workspace.exercises, [name])
-        except UserError as error:
-            raise UsageError(str(error)) from None
+        (exercise,) = select((saved := self._saved()).exercises, [name])
         if not tasks or not set(tasks) <= {task.name for task in exercise.tasks}:
-            raise UsageError(f"After {name}, name its tasks as exercise.toml does.")
-        program = workspace.program(exercise)
-        if exercise.name not in self._reports or self._reports[exercise.name][0] != program:
-            try:
-                self._reports[exercise.name] = program, report_from_new_process(workspace, exercise)
-            except UserError as error:
-                raise UsageError(str(error)) from None
-        return exercise, [self._reports[exercise.name][1].tasks[task] for task in tasks]
+            raise UserError(f"After {name}, name its tasks as exercise.toml does.")
+        checked = self._judge(workspace := self._live.laid_over(saved, exercise), exercise, tasks)
+        if waiting := [result.task for result in checked.results if result.status != "passed"]:
+            panel = Panel(f"This cell is waiting for {', '.join(waiting)}.")
+            return panel.say("Run it again once the checks pass.")
+        return run_with(self._shell, _program(workspace, exercise, checked), tasks, cell)
+
+    @line_magic
+    @_shown
+    def hint(self, line: str) -> Panel:
+        """`%hint [EXERCISE] [TASK]`: the next hint; by default, for the task last checked."""
+        exercises, task = named_task(saved := self._saved(), line.split() or self._last_checked)
+        for exercise in exercises if line else self._in_this_notebook(saved, exercises):
+            asked = [task] if task else exercise.tasks
+            workspace = self._live.laid_over(saved, exercise)
+            results = self._judge(workspace, exercise, [each.name for each in asked]).results
+            for each, result in zip(asked, results, strict=True):
+                if task or result.status != "passed":
+                    hints = next_hints(saved, exercise, each)
+                    panel = Panel(each.name).say(*(f"{title}: {text}" for title, text in hints))
+                    is_last = len(hints) == len(each.hints)
+                    return panel.say("" if is_last else "Run this cell again for the next hint.")
+        return Panel("Every task passes.", "good")
+
+    @line_magic
+    @_shown
+    def score(self, line: str) -> None:
+        """`%score [EXERCISE]...`: how each task stands, and the next step."""
+        exercises = select((saved := self._saved()).exercises, line.split())
+        for exercise in exercises if line else self._in_this_notebook(saved, exercises):
+            workspace = self._live.laid_over(saved, exercise)
+            checked = self._judge(workspace, exercise, [task.name for task in exercise.tasks])
+            panel = score_panel(workspace, exercise, checked.results)
+            _shown(panel.say)(_UNSAVED if _is_unsaved(workspace, exercise) else "")
+
+    @line_magic
+    @_shown
+    def pack(self, line: str) -> Panel:
+        """`%pack`: zip your saved answers for upload, and say what they hold."""
+        saved = self._saved()
+        if saved.is_notebook_alone:
+            live = self._live.laid_over(saved, saved.exercises[0])
+            panel, _ = inventory(live, "The cells that you have run hold:")
+            return panel.say(f"Make sure of the written questions yourself. Then {IN_COLAB}.")
+        if any(_is_unsaved(self._live.laid_over(saved, each), each) for each in saved.exercises):
+            return Panel("Nothing was packed.", "bad").say(_UNSAVED, "Then run this cell again.")
+        panel = pack_answers(saved, None)
+        return panel.say("To get it, right-click it in the file browser and choose Download.")
+
+    def _saved(self) -> Workspace:
+        return find_workspace(self._start / os.environ.get(WORKSPACE_SETTING, ""))
+
+    def _in_this_notebook(self, saved: Workspace, exercises: list[Exercise]) -> list[Exercise]:
+        beside = [each for each in exercises if saved.answer_file(each).parent == self._start]
+        return beside or exercises
+
+    def _judge(
+        self, workspace: Workspace, exercise: Exercise, tasks: list[str], afresh: bool = False
+    ) -> Checked:
+        return self._checker.check(Asked(workspace, exercise, tasks, afresh), _debug)
 
 
-def _one_process(program: Program) -> Any:
-    """As in the checks, `n_jobs` starts no process: it could not load the answer."""
-    if "sklearn" not in program.allowed_imports:
-        return nullcontext()
-    from joblib import parallel_config
+def _debug(said: str) -> str:
+    *lines, prompt = said.split("\n")
+    print(*lines, sep="\n", end="\n" * bool(lines), flush=True)
+    try:
+        command = input(prompt)
+    except (StdinNotImplementedError, EOFError):  # Nobody is there, as in Validate.
+        return "continue"
+    if re.fullmatch(r"q|quit|exit", command.strip()):
+        raise KeyboardInterrupt
+    return command
 
-    return parallel_config(backend="sequential")
+
+def _program(workspace: Workspace, exercise: Exercise, checked: Checked) -> Program:
+    return replace(workspace.program(exercise), definitions_only=checked.definitions_only)
 
 
-def _show(text: str, colour: str) -> None:
-    headline, _, rest = html.escape(text).partition("\n")
-    style = (
-        f"border-left:4px solid {colour};padding:.4em .8em;white-space:pre-wrap;word-break:normal"
-    )
-    page = f'<pre style="{style}"><b>{headline}</b>\n{rest}'.rstrip() + "</pre>"
-    display({"text/plain": text, "text/html": page}, raw=True)
+def _is_unsaved(live: Workspace, exercise: Exercise) -> bool:
+    """Whether the cells that were run give another answer than the saved ones do."""
+    code = [
+        [part.code.strip() for source in each.sources.values() for part in source.parts()]
+        for each in (live.program(exercise), replace(live, live=None).program(exercise))
+    ]
+    return not live.is_notebook_alone and sorted(code[0]) != sorted(code[1])
+
+
+def _validate(workspace: Workspace, exercise: Exercise, task: str, failure: str) -> None:
+    """nbgrader takes any change to a written answer for an answer, so a task's cell speaks up."""
+    graded = [
+        each.name for each in exercise.tasks if each.name not in ungraded(workspace, exercise)
+    ]
+    written = written_answer(workspace, exercise) if task in graded[-1:] else None
+    if written and not written.is_written:
+        question = f"The written question of lesson {exercise.number}, {exercise.name},"
+        failure = f"{failure or f'{task}: passed'}\n\n{question} is {written.text}."
+    if failure:
+        raise NotSolved(failure)

@@ -1,7 +1,7 @@
 """Turning a lesson's README.md into notebook cells."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import jupytext
 import nbformat
@@ -9,6 +9,7 @@ from nbformat import NotebookNode
 
 from baserate.catalog import Exercise
 from baserate.errors import UserError
+from baserate.learner.written import written_cell
 
 WRITTEN_TAG = "written"
 # A cell for each heading, so that the cell before a written answer is just its question.
@@ -22,10 +23,6 @@ def checked_task(cell: NotebookNode) -> tuple[str, str] | None:
     """The exercise and task of a `%check` cell."""
     found = re.fullmatch(r"%check (\w+) (\w+)", cell.source.strip())
     return (found[1], found[2]) if found and cell.cell_type == "code" else None
-
-
-def written_cell(exercise: Exercise) -> str:
-    return f"{exercise.name}-written-answer"
 
 
 def is_written_answer(cell: NotebookNode) -> bool:
@@ -51,7 +48,17 @@ def read_lesson(exercise: Exercise) -> list[NotebookNode]:
         cell.id = (
             written_cell(exercise) if is_written_answer(cell) else f"{exercise.name}-{position}"
         )
-    return cells
+    closing = f"# Your score, and the next step.\n%score {exercise.name}"
+    return [*cells, nbformat.v4.new_code_cell(closing, id=f"{exercise.name}-score")]
+
+
+def joined(lessons: Iterable[list[NotebookNode]]) -> list[NotebookNode]:
+    """IPython complains of an extension that is loaded twice, unless it is asked to reload it."""
+    first, *later = lessons
+    rest = [cell for lesson in later for cell in lesson]
+    for cell in rest:
+        cell.source = cell.source.replace("%load_ext baserate", "%reload_ext baserate")
+    return first + rest
 
 
 def notebook_text(cells: Sequence[NotebookNode]) -> str:

@@ -11,11 +11,12 @@ from baserate.answers.answer import Answer
 from baserate.answers.calls import StandIn
 from baserate.answers.host import Host, Start, Trouble
 from baserate.answers.restrictions import ANSWER_SETTINGS
+from baserate.answers.sources import Program
 from baserate.catalog import Exercise, Task
 from baserate.checks.fixtures import CHECK
 from baserate.checks.follow_through import FollowThrough
 from baserate.checks.rules import CHECK_SECONDS, VISIBLE, Check
-from baserate.checks.running import VERDICT, CheckRunner, run_check
+from baserate.checks.running import VERDICT, CheckRunner, rerun, run_check
 from baserate.checks.scoring import Score
 from baserate.checks.verdict import Verdict
 from baserate.learner.reports import Report, report_from_new_process
@@ -38,18 +39,34 @@ class Practice(CheckRunner):
         self._hosts: dict[str, Host] = {}
         self._unselected: dict[str, Report] = {}
         self._follow_through = FollowThrough(workspace.exercises, self._result_of)
-        self._stopwatch = Stopwatch()
-        self._printed: dict[Check, str] = {}
+        self._sections: dict[pytest.Item, int] = {}
+        self._refreshed: dict[str, Program] = {}
+        self.stopwatch = Stopwatch()
+        self.printed: dict[Check, str] = {}
 
-    def forget(self, exercise: str) -> None:
-        self._hosts.pop(exercise, None)
-        self.answers.pop(exercise, None)
-        self._unselected.clear()
-        self.scores = {key: score for key, score in self.scores.items() if key[0] != exercise}
+    def refresh(self, exercise: Exercise) -> Program:
+        """In a run that stays open, forget an exercise's results if its code has changed."""
+        name, program = exercise.name, self.workspace.program(exercise)
+        if program != self._refreshed.get(name):
+            self._refreshed[name] = program
+            self._hosts.pop(name, None)
+            self.answers.pop(name, None)
+            self._unselected.clear()
+            self.scores = {key: score for key, score in self.scores.items() if key[0] != name}
+        return program
+
+    def recheck(self, exercise: Exercise, task: Task) -> None:
+        self.scores.pop((exercise.name, task.name), None)
+        for item in self.items.get((exercise.name, task.name), []):
+            self.printed.pop(item.stash[CHECK], None)
+            rerun(item)
 
     def scoreboard(self) -> Scoreboard:
         warnings = dict.fromkeys(w for answer in self.answers.values() for w in answer.warnings)
-        return Scoreboard(self.workspace, list(self.scores.values()), self._printed, [*warnings])
+        for exercise in (each for each in self.exercises if each.name in self.answers):
+            choices = self.workspace.writings(exercise).choices_with_cells(exercise)
+            warnings |= {choice.note: None for choice in choices.values() if choice.note}
+        return Scoreboard(self.workspace, list(self.scores.values()), self.printed, [*warnings])
 
     def call_check(self, item: pytest.Function, arguments: dict[str, object]) -> None:
         check, errors = item.stash[CHECK], []
@@ -96,12 +113,14 @@ class Practice(CheckRunner):
         self, item: pytest.Item
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
-        if report.failed and CHECK in item.stash:
-            self._printed[item.stash[CHECK]] = report.capstdout
+        if report.when == "call" and CHECK in item.stash:
+            # A check that is run again keeps the sections of its earlier runs.
+            seen, self._sections[item] = self._sections.get(item, 0), len(report.sections)
+            self.printed[item.stash[CHECK]] = "".join(text for _, text in report.sections[seen:])
         return report
 
     def pytest_enter_pdb(self) -> None:
-        self._stopwatch.debugging = True
+        self.stopwatch.debugging = True
 
     def _host(self, check: Check, stand_ins: Mapping[str, StandIn]) -> Host:
         name = check.exercise.name
@@ -109,11 +128,11 @@ class Practice(CheckRunner):
             if name not in self.answers:
                 self.answers[name] = Answer(self.workspace.program(check.exercise))
             os.environ.update(ANSWER_SETTINGS)
-            host = TimedHost(self._stopwatch)
-            self._stopwatch.reset(2 * CHECK_SECONDS)
+            host = TimedHost(self.stopwatch)
+            self.stopwatch.reset(2 * CHECK_SECONDS)
             self.answers[name].load_into(host)
             self._hosts[name] = host
-        self._stopwatch.reset(check.seconds)
+        self.stopwatch.reset(check.seconds)
         self._hosts[name].begin(Start(check.task_id, stand_ins))
         return self._hosts[name]
 
@@ -134,4 +153,4 @@ class Practice(CheckRunner):
         if exercise.name not in self._unselected:
             report = report_from_new_process(self.workspace, exercise, self._solutions)
             self._unselected[exercise.name] = report
-        return self._unselected[exercise.name].tasks[task.name]
+        return self._unselected[exercise.name][task.name]

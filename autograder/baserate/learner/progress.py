@@ -8,8 +8,6 @@ import msgspec
 
 from baserate.catalog import Exercise, select
 from baserate.learner.practice import Practice
-from baserate.learner.reports import Report
-from baserate.learner.scoreboard import explain
 from baserate.learner.workspace import Workspace, find_workspace
 
 
@@ -28,13 +26,7 @@ def main() -> None:
     workspace = find_workspace(Path.cwd())
     exercises = select(workspace.exercises, [name])
     practice = check_progress(workspace, exercises, Path(*solutions) if solutions else None)
-    answer = practice.answers.get(name)
-    definitions_only = bool(answer and answer.program.definitions_only)
-    report = Report({}, practice.scoreboard().warnings, definitions_only)
-    for score in practice.scores.values():
-        result = report.tasks[score.task.name] = score.result()
-        if score.failures:
-            result.message = explain(*score.failures[0])
+    report = {score.task.name: score.result() for score in practice.scores.values()}
     Path(output).write_bytes(msgspec.json.encode(report))
 
 

@@ -12,12 +12,7 @@ from baserate.errors import UserError
 from baserate.learner.workspace import Workspace
 from baserate.results import TaskResult
 
-
-class Report(msgspec.Struct):
-    tasks: dict[str, TaskResult]
-    warnings: list[str]
-    # Whether the answer's top level hung, so that the checks left it out.
-    definitions_only: bool
+Report = dict[str, TaskResult]
 
 
 def report_from_new_process(

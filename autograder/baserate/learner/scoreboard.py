@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 
-from baserate.catalog import select
+from baserate.catalog import Exercise, select
 from baserate.checks.rules import Check
 from baserate.checks.scoring import Score
 from baserate.checks.verdict import WRONG_RESULT, Verdict
@@ -29,6 +29,12 @@ def explain(check: Check, verdict: Verdict) -> str:
     advice = verdict.diagnosis or (f"The rule: {check.behaviour}" if wrong_result else "")
     repeated = check.behaviour in verdict.counterexample and not verdict.diagnosis
     return "\n".join(filter(None, [verdict.counterexample, "" if repeated else advice]))
+
+
+def shortened(printed: str) -> list[str]:
+    lines = printed.splitlines()
+    more = [f"... and {len(lines) - _PRINTED_LINES:,} more lines"] * (len(lines) > _PRINTED_LINES)
+    return [line[:200] for line in lines[:_PRINTED_LINES]] + more
 
 
 @dataclass
@@ -94,13 +100,11 @@ class Scoreboard:
         )
         yield f"{exercise.number} {exercise.name}   {_paint(check.task, 1, colour)}   {word}"
         yield from _indented(explain(check, verdict))
-        if printed := self.printed.get(check, "").splitlines():
+        if printed := shortened(self.printed.get(check, "")):
             yield "    Your code printed:"
-            yield from (f"    | {line[:200]}" for line in printed[:_PRINTED_LINES])
-            if len(printed) > _PRINTED_LINES:
-                yield f"    | ... and {len(printed) - _PRINTED_LINES:,} more lines"
+            yield from (f"    | {line}" for line in printed)
         if verdict.status == "failed":
-            yield f"    More help: baserate hint {exercise.name}"
+            yield f"    More help: baserate hint {exercise.name} {check.task}"
 
     def _next_step(self, score: Score | None) -> str:
         if score is None:
@@ -111,10 +115,8 @@ class Scoreboard:
         if _status(score) == "waiting":
             module, _, task = next(iter(score.failures[0][1].called)).partition(".")
             (earlier,) = select(self.workspace.exercises, [module])
-            return (
-                f"Next: make {task} pass, in {os.path.relpath(self.workspace.answer_file(earlier))}"
-            )
-        file = os.path.relpath(self.workspace.answer_file(score.exercise))
+            return f"Next: make {task} pass, in {self._place(earlier, task)}"
+        file = self._place(score.exercise, score.task.name)
         if _status(score) == "error":
             return f"Next: make {file} run"
         if _status(score) != "todo":
@@ -123,6 +125,11 @@ class Scoreboard:
         if score.task == score.exercise.tasks[0]:
             step += f"\n      Its lesson: {os.path.relpath(self.workspace.lesson(score.exercise))}"
         return step
+
+    def _place(self, exercise: Exercise, task: str) -> str:
+        choice = self.workspace.writings(exercise).choices_with_cells(exercise).get(task)
+        module = os.path.relpath(self.workspace.answer_file(exercise))
+        return choice.place if choice and choice.excerpt else module
 
 
 def _status(score: Score) -> Status:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from baserate.catalog import MANIFEST, Exercise
 from baserate.generated import generated_file, read_generated
-from baserate.learner.workspace import PYTEST_INI, Workspace
+from baserate.learner.workspace import ASSIGNMENT_CHECKS, PYTEST_INI, Workspace
 from baserate.storage import write_whole
 
 
@@ -15,6 +15,15 @@ def check_files(exercise: Exercise) -> dict[str, bytes]:
     """What pytest needs of an exercise. Listed by name, so that nothing else travels with it."""
     paths = [exercise.folder / MANIFEST, exercise.visible_checks, generated_file(exercise)]
     return {path.name: path.read_bytes() for path in paths}
+
+
+def assignment_checks(exercises: Sequence[Exercise]) -> dict[str, bytes]:
+    """By their paths in an assignment's folder."""
+    return {
+        f"{ASSIGNMENT_CHECKS}/{exercise.folder.name}/{file}": content
+        for exercise in exercises
+        for file, content in check_files(exercise).items()
+    }
 
 
 def fill_workspace(root: Path, exercises: Sequence[Exercise]) -> int:

@@ -11,21 +11,23 @@ from types import FrameType
 from typing import Any
 
 from baserate.answers.host import LocalHost, Reply, Request, Trouble
-from baserate.answers.loading import Program
 from baserate.answers.restrictions import MODULE_PREFIX
+from baserate.answers.sources import Program
 
 _SIGNAL = signal.SIGBREAK if sys.platform == "win32" else signal.SIGALRM  # type: ignore[attr-defined, unused-ignore]
 
 
-class _Stopped(BaseException):
+class Stopped(BaseException):
     pass
 
 
 class Stopwatch:
-    def __init__(self) -> None:
+    """With `only_the_answer`, time counts only while the learner's own code is being run."""
+
+    def __init__(self, only_the_answer: bool = False) -> None:
         # Time spent at a breakpoint is no endless loop. pydevd is the debugger in most editors.
         self.debugging = "pydevd" in sys.modules
-        self._running = False
+        self._running, self._only_the_answer = False, only_the_answer
         self.reset(0)
         signal.signal(_SIGNAL, self._interrupt)
         threading.Thread(target=self._watch, daemon=True).start()
@@ -41,7 +43,7 @@ class Stopwatch:
         self._running = True
         try:
             yield
-        except _Stopped:
+        except Stopped:
             sys.settrace(tracer)
             raise
         finally:
@@ -53,25 +55,35 @@ class Stopwatch:
 
     def _watch(self) -> None:
         while True:
+            cpu, wall = time.process_time(), time.monotonic()
             time.sleep(0.1)
+            if self._only_the_answer and self._running:
+                main = sys._current_frames()[threading.main_thread().ident or 0]
+                if not any(_answers_frames(main)):
+                    self._cpu_deadline += time.process_time() - cpu
+                    self._wall_deadline += time.monotonic() - wall
             if self._overdue():
                 _thread.interrupt_main(_SIGNAL)
 
     def _interrupt(self, number: int, frame: FrameType | None) -> None:
         # A bare `except:` swallows the first exception, so the next line run raises another.
-        in_answer = False
-        while frame and self._overdue():
-            if frame.f_globals.get("__name__", "").startswith(MODULE_PREFIX):
-                frame.f_trace, in_answer = _stop_at_next_line, True
-            frame = frame.f_back
-        if in_answer:
+        if self._overdue() and (frames := list(_answers_frames(frame))):
+            for each in frames:
+                each.f_trace = _stop_at_next_line
             sys.settrace(lambda *event: None)
-            raise _Stopped
+            raise Stopped
+
+
+def _answers_frames(frame: FrameType | None) -> Iterator[FrameType]:
+    while frame:
+        if frame.f_globals.get("__name__", "").startswith(MODULE_PREFIX):
+            yield frame
+        frame = frame.f_back
 
 
 def _stop_at_next_line(frame: FrameType, event: str, argument: Any) -> Any:
     if event == "line":
-        raise _Stopped
+        raise Stopped
     return _stop_at_next_line
 
 
@@ -93,7 +105,7 @@ class TimedHost(LocalHost):
         try:
             with self._stopwatch.running():
                 yield
-        except _Stopped as stopped:
+        except Stopped as stopped:
             seconds = self._stopwatch.seconds
             self._stopwatch.reset(seconds)
             lines = [f"was still running after {seconds:g} s, and was stopped at"]

@@ -2,15 +2,19 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
-from baserate.answers.loading import Program, Source, importable_names, imported_names, program_for
+from baserate.answers.choice import Writings
+from baserate.answers.notebooks import Notebook, read_notebook
+from baserate.answers.sources import Program, Source, importable_names, imported_names
 from baserate.catalog import Exercise, read_exercises
 from baserate.errors import UserError
 from baserate.generated import read_generated
 
 # An assignment keeps the answers beside its notebook, and the rest of each exercise in here.
 ASSIGNMENT_CHECKS = "checks"
+NOTEBOOK_ALONE = ".notebook-alone"
 _NO_PACKAGES = {ASSIGNMENT_CHECKS, "exercises", "solutions"}
 PYTEST_INI = """\
 [pytest]
@@ -24,6 +28,13 @@ norecursedirs = .* feedback solutions venv
 class Workspace:
     root: Path
     exercises: list[Exercise]
+    # The notebook that a kernel is running, in place of the saved one.
+    live: Notebook | None = None
+
+    @property
+    def is_notebook_alone(self) -> bool:
+        """As in Colab, where the folder has the checks and nothing of the learner's."""
+        return (self.root / NOTEBOOK_ALONE).exists()
 
     @property
     def state_folder(self) -> Path:
@@ -35,7 +46,10 @@ class Workspace:
 
     def is_untouched(self, exercise: Exercise) -> bool:
         answer = self.answer_file(exercise)
-        return answer.exists() and answer.read_bytes() == read_generated(exercise).stub.encode()
+        if not answer.exists() or answer.read_bytes() != read_generated(exercise).stub.encode():
+            return False
+        source = self.program(exercise).sources[exercise.name]
+        return not source.excerpts and not source.misnamed
 
     def lesson(self, exercise: Exercise) -> Path:
         """An assignment has its lessons only as a notebook."""
@@ -44,21 +58,44 @@ class Workspace:
 
     def python_files(self) -> list[Path]:
         """The answers and the learner's own helper modules."""
-        folders = dict.fromkeys([self.root, *(self.answer_file(e).parent for e in self.exercises)])
+        folders = self._folders()
         files = _modules_among(path for folder in folders for path in folder.glob("*.py"))
         # A subfolder counts only if it is imported: the others may be anything, of any size.
         words = set().union(*(imported_names(path.read_bytes()) for path in files))
         packages = [p for f in folders for p in f.iterdir() if p.name in words - _NO_PACKAGES]
         return files + _modules_among(path for each in packages for path in each.rglob("*.py"))
 
+    def notebook_files(self) -> list[Path]:
+        paths = (path for folder in self._folders() for path in sorted(folder.glob("*.ipynb")))
+        return [path for path in paths if path.is_file() and not path.name.startswith(".")]
+
+    def notebooks(self) -> list[Notebook]:
+        files = ((path, path.stat()) for path in self.notebook_files())
+        saved = (_notebook(self.root, path, stat.st_mtime_ns, stat.st_size) for path, stat in files)
+        return list({each.path: each for each in [*saved, self.live] if each}.values())
+
     def program(self, exercise: Exercise) -> Program:
+        return self.writings(exercise).program(exercise)
+
+    def writings(self, exercise: Exercise) -> Writings:
         beside = self.answer_file(exercise).parent
         nearest_last = sorted(self.python_files(), key=lambda path: path.parent == beside)
         sources: dict[str, Source] = {}
         for path in nearest_last:
             names = importable_names(path.relative_to(self.root).with_suffix("").parts)
             sources |= dict.fromkeys(names, Source(str(path), path.read_bytes()))
-        return program_for(exercise, sources, self.exercises)
+        if self.is_notebook_alone:
+            sources[exercise.name] = Source("The notebook", b"")
+        return Writings(sources, self.notebooks(), self.exercises)
+
+    def _folders(self) -> list[Path]:
+        answers = (self.answer_file(exercise).parent for exercise in self.exercises)
+        return list(dict.fromkeys([self.root, *answers]))
+
+
+@lru_cache(maxsize=64)
+def _notebook(root: Path, path: Path, *version: int) -> Notebook | None:
+    return read_notebook(path.relative_to(root).as_posix(), path.read_bytes())
 
 
 def _modules_among(paths: Iterable[Path]) -> list[Path]:

@@ -9,7 +9,7 @@ import psutil
 from baserate.answers import wire
 from baserate.answers.calls import Form
 from baserate.answers.host import MAX_LOAD_ERRORS, Kind, Reply, Request, Start, Trouble
-from baserate.answers.loading import Program
+from baserate.answers.sources import Program
 from baserate.sandbox.launcher import Launcher, Worker
 from baserate.sandbox.limits import LOAD_SECONDS
 from baserate.sandbox.watchdog import Watch, Watchdog, kill

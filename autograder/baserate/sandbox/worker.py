@@ -13,6 +13,7 @@ import pickle
 import socket
 import sys
 import warnings
+from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import IO, NoReturn
 
@@ -21,7 +22,7 @@ import numpy as np
 from baserate.answers import wire
 from baserate.answers.calls import Form
 from baserate.answers.host import MODULE, LocalHost, Request, Trouble
-from baserate.answers.loading import Program, Source
+from baserate.answers.sources import Program, Source
 
 # Imported once here, so that no fork has to. NumPy loads its two on first use.
 _COMMON_MODULES = (
@@ -41,6 +42,18 @@ class _ReportingHost(LocalHost):
     def send(self, message: bytes) -> None:
         self._replies.write(message)
         self._replies.flush()
+
+
+class _ClosedLibraries:
+    """Makes them absent. `from numpy import *` does without a library only if it is not found."""
+
+    @staticmethod
+    def find_spec(name: str, path: object = None, target: object = None) -> None:
+        if path is None and (spec := PathFinder.find_spec(name)) and spec.origin:
+            try:
+                open(spec.origin, "rb").close()
+            except PermissionError:
+                raise ModuleNotFoundError(f"No module named {name!r}", name=name) from None
 
 
 def serve(requests: IO[bytes], replies: IO[bytes], confined: bool) -> NoReturn:
@@ -73,6 +86,7 @@ def _run_nursery(control: socket.socket, secrets: list[Path]) -> None:
     memory = int(Path("/proc/self/statm").read_text().split()[0]) * os.sysconf("SC_PAGESIZE")
     confinement.die_with_parent()
     confinement.confine_nursery(Path.cwd(), secrets)
+    sys.meta_path.insert(0, _ClosedLibraries)
     _rehearse()
     gc.freeze()  # A collection in a fork would otherwise copy every page that holds an object.
     worker = 0

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from baserate.answers.answer import Answer
-from baserate.answers.loading import imported_names
 from baserate.answers.plotting import draws
+from baserate.answers.sources import imported_names
 from baserate.sandbox.launcher import Launcher
 from baserate.sandbox.remote import RemoteHost
 from baserate.sandbox.watchdog import Watchdog
@@ -47,7 +47,10 @@ class Workshop:
 
     def _launcher(self, answer: Answer, references: Iterable[bytes]) -> Launcher:
         """Each library loaded makes every fork slower, so load only those that are imported."""
-        code = [*references, *(source.code for source in answer.program.sources.values())]
+        code = [
+            *references,
+            *(p.code for each in answer.program.sources.values() for p in each.parts()),
+        ]
         allowed = answer.program.allowed_imports
         needed = frozenset(allowed) & set().union(*map(imported_names, code))
         if draws(allowed):  # Other libraries draw with it, unasked.

@@ -1,39 +1,49 @@
 """Finding the written answers in submitted notebooks, whatever was done to them."""
 
-import json
 import re
 from collections import defaultdict
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import pairwise
-from typing import Any
 from urllib.parse import quote
 
+from baserate.answers.notebooks import DAMAGED, RawCell, id_of, raw_cells
+from baserate.catalog import Exercise
+
+PLACEHOLDERS = ("*Write your answer here.*", "YOUR ANSWER HERE")
 MAX_ANSWER_CHARACTERS = 20_000
 MAX_PICTURE_CHARACTERS = 10_000_000
 _PICTURE_DATA = re.compile(r"data:image/[\w+.-]+;base64,[\w+/=]*")
-Cell = dict[str, Any]
+_LESSON_ID = re.compile(r"[a-z]\w*-(\d+|written-answer)")
+_SCORE_CELL = re.compile(r"^%score\b", re.MULTILINE)
+# A cell that defines something, or has only the kit's magics, belongs to the tasks.
+_NO_PROSE = re.compile(r"^(?:def |class |%%?(?:check|hint|pack|writefile)\b)", re.MULTILINE)
 
 
-def text_of(cell: Cell) -> str:
+def written_cell(exercise: Exercise) -> str:
+    return f"{exercise.name}-written-answer"
+
+
+def text_of(cell: RawCell) -> str:
     source = cell.get("source", "")
     text = "".join(source) if isinstance(source, list) else source
     return str(text.encode(errors="replace").decode().strip())
 
 
-def grade_id(cell: Cell) -> str | None:
+def grade_id(cell: RawCell) -> str | None:
     found = cell.get("metadata", {}).get("nbgrader", {}).get("grade_id")
     return found if isinstance(found, str) else None
 
 
-def is_answer_cell(cell: Cell) -> bool:
+def is_answer_cell(cell: RawCell) -> bool:
     return bool(cell["metadata"].get("nbgrader", {}).get("solution"))
 
 
 class AnswerFinder:
-    def __init__(self, released: list[Cell]) -> None:
+    def __init__(self, released: list[RawCell]) -> None:
         self._ids = [str(grade_id(cell)) for cell in released if is_answer_cell(cell)]
-        self._given = {text_of(cell) for cell in released} | {"", "*Write your answer here.*"}
-        self._lesson_ids = {cell.get("id") for cell in released} - {None}
+        self._given = {text_of(cell) for cell in released} | {"", *PLACEHOLDERS}
+        self._lesson_ids = {id_of(cell) for cell in released} - {None}
         # The text of each question, which is the cell before its answer.
         self._questions = {
             text_of(before): str(grade_id(cell))
@@ -47,8 +57,8 @@ class AnswerFinder:
         damaged = False
         for name, content in notebooks.items():
             try:
-                self._read(json.loads(content)["cells"], parts)
-            except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+                self._read(raw_cells(content), parts)
+            except DAMAGED:
                 damaged = True
                 notes.append(f"{name} is damaged, so no written answer could be read from it.")
         if self._ids and not notebooks:
@@ -59,30 +69,46 @@ class AnswerFinder:
             answers[answer] = None if damaged and not text else text
         return answers
 
-    def _read(self, cells: list[Cell], parts: dict[str, list[str]]) -> None:
+    def _read(self, cells: list[RawCell], parts: dict[str, list[str]]) -> None:
         """An answer is all that was added from its question down to the lesson's next cell."""
-        under, questions = None, tuple(self._questions)
+        under, questions, is_past_the_end = None, tuple(self._questions), False
         for cell in cells:
-            text, own = text_of(cell), grade_id(cell) or cell.get("id")
-            asks = text.startswith(questions)
+            text, own = text_of(cell), grade_id(cell) or id_of(cell)
+            asks, is_code = text.startswith(questions), cell.get("cell_type") == "code"
             if own in self._ids:
-                under = own
+                under, is_past_the_end = own, False
                 parts[own] += [_with_pictures(text, cell)] if text not in self._given else []
             elif asks:
                 question = next(filter(text.startswith, questions))
-                under = self._questions[question]
+                under, is_past_the_end = self._questions[question], False
                 added = text.removeprefix(question).strip()
                 parts[under] += [_with_pictures(added, cell)] if added else []
-            elif text in self._given or cell.get("id") in self._lesson_ids:
+            elif is_code and _SCORE_CELL.search(text):
+                is_past_the_end = True  # Text that is added at the very bottom still counts.
+            elif text in self._given or id_of(cell) in self._lesson_ids:
                 under = None if text else under
-            elif under:
-                is_code = cell.get("cell_type") == "code"
+            elif under and not (is_code and (is_past_the_end or _NO_PROSE.search(text))):
                 parts[under].append(
                     f"````\n{text}\n````" if is_code else _with_pictures(text, cell)
                 )
 
 
-def _with_pictures(text: str, cell: Cell) -> str:
+def answer_to(exercise: Exercise, notebooks: Mapping[str, bytes]) -> str | None:
+    """As the grader will find it. A learner has no untouched notebook, so theirs stands for it."""
+    name, lesson = written_cell(exercise), []
+    for content in notebooks.values():
+        with suppress(*DAMAGED):
+            cells = [cell for cell in raw_cells(content) if _LESSON_ID.fullmatch(id_of(cell) or "")]
+            lesson += [cell for cell in cells if "metadata" in cell]
+    own = [cell for cell in lesson if str(id_of(cell)).startswith(f"{exercise.name}-")]
+    asking = [before for before, cell in pairwise(own) if id_of(cell) == name]
+    question = (asking or [cell for cell in own if cell["cell_type"] == "markdown"][-1:])[:1]
+    blank = {"metadata": {"nbgrader": {"solution": True, "grade_id": name}}}
+    others = [cell | {"metadata": {"id": id_of(cell)}} for cell in lesson if id_of(cell) != name]
+    return AnswerFinder([*others, *question, blank]).find(notebooks, [])[name]
+
+
+def _with_pictures(text: str, cell: RawCell) -> str:
     """JupyterLab keeps a pasted picture beside the text. Put it in, as Colab does."""
     for name, versions in (cell.get("attachments") or {}).items():
         for kind, data in versions.items():

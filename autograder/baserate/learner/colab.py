@@ -1,0 +1,110 @@
+"""A notebook that stands alone: the stubs are in cells, and its first cell fetches the kit."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from baserate.catalog import WORKSPACE_SETTING, Exercise
+from baserate.errors import UserError
+from baserate.learner.kit import KIT_FOLDER, with_the_kit
+from baserate.learner.notebook import checked_task, joined, notebook_text, read_lesson
+from baserate.learner.starter import assignment_checks
+from baserate.learner.stubs import stub_parts
+from baserate.learner.workspace import ASSIGNMENT_CHECKS, NOTEBOOK_ALONE
+from baserate.storage import write_whole, write_zip
+
+_INTRODUCTION = """\
+**Run the next cell first**, and again whenever you come back: Colab forgets the kit between visits.
+{needs}
+
+Each task has a cell with its stub. Write your answer there, run it, and run the `%check` below it.
+You need no `.py` file and no terminal, though a lesson may mention them.
+
+To hand in, choose **File > Download > Download .ipynb**, and upload that one file."""
+_SET_UP = """\
+def set_up_baserate(source):
+    import importlib.util, io, os, pathlib, subprocess, sys, tempfile, urllib.request, zipfile
+
+    if "://" in source:
+        content = urllib.request.urlopen(source, timeout=60).read()
+    elif os.path.exists(source) or "google.colab" not in sys.modules:
+        content = pathlib.Path(source).read_bytes()
+    else:
+        print(f"Choose {{source}}:")
+        content = next(iter(sys.modules["google.colab"].files.upload().values()), b"")
+    archive = zipfile.is_zipfile(io.BytesIO(content)) and zipfile.ZipFile(io.BytesIO(content))
+    wanted = ("{name}/{checks}/", "{name}/data/", "{kit}/")
+    names = [name for name in archive.namelist() if name.startswith(wanted)] if archive else []
+    if not any(name.startswith(wanted[0]) for name in names):
+        return print(f"That is not the zip of {name}. This notebook needs {{source}}, as it is.")
+    folder = pathlib.Path(tempfile.mkdtemp(prefix="baserate-"))
+    archive.extractall(folder, names)
+    (folder / "{name}/{alone}").touch()
+    os.environ["{setting}"] = str(folder / "{name}")
+    sys.path.insert(0, str(folder / "{kit}"))
+    # Only what is missing is installed, so no version changes.
+    if missing := [name for name in ("msgspec", "pytest") if not importlib.util.find_spec(name)]:
+        subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", *missing], check=True)
+        importlib.invalidate_caches()
+    get_ipython().run_line_magic("reload_ext", "baserate.learner.magics")
+    print("The kit is ready.")
+
+
+set_up_baserate({source!r})"""
+_NOT_FOUND = '# If %check is "not found", run the notebook\'s first cell.\n'
+
+
+def colab_notebook(
+    name: str, lessons: Sequence[NotebookNode], exercises: Sequence[Exercise], source: str
+) -> str:
+    """`source` is the zip's address, or the name of the file to upload."""
+    needs = "It needs the network." if "://" in source else f"It asks for `{source}`."
+    terms = {"checks": ASSIGNMENT_CHECKS, "kit": KIT_FOLDER, "alone": NOTEBOOK_ALONE}
+    set_up = _SET_UP.format(name=name, source=source, setting=WORKSPACE_SETTING, **terms)
+    cells = [
+        new_markdown_cell(_INTRODUCTION.format(needs=needs), id="colab-introduction"),
+        new_code_cell(f"# @title Set up the kit\n{set_up}", id="colab-set-up"),
+        *_with_stubs(lessons, {exercise.name: exercise for exercise in exercises}),
+    ]
+    cells[1].metadata["cellView"] = "form"  # Colab then shows its title alone.
+    for cell in cells:
+        cell.metadata["id"] = cell.id  # The id that Colab keeps.
+    return notebook_text(cells)
+
+
+def write_for_self_study(
+    exercises: Sequence[Exercise], folder: Path, url: str | None
+) -> tuple[Path, Path]:
+    """Returns the notebook and its zip."""
+    name = exercises[0].name if len(exercises) == 1 else "baserate"
+    notebook, kit = folder / f"{name}-colab.ipynb", folder / f"{name}-kit.zip"
+    text = colab_notebook(name, joined(map(read_lesson, exercises)), exercises, url or kit.name)
+    if notebook.exists() and notebook.read_bytes() != text.encode():
+        raise UserError(f"{notebook} exists, and may hold your work. Give another --output.")
+    write_zip(
+        kit, with_the_kit(name, assignment_checks(exercises) | {notebook.name: text.encode()})
+    )
+    write_whole(notebook, text)
+    return notebook, kit
+
+
+def _with_stubs(
+    cells: Sequence[NotebookNode], exercises: dict[str, Exercise]
+) -> Iterator[NotebookNode]:
+    begun = set()
+    for cell in cells:
+        name, task = checked_task(cell) or ("", "")
+        if name in exercises:
+            parts = stub_parts(exercises[name])
+            if name not in begun:
+                begun.add(name)
+                rules = textwrap.indent(parts.rules, "# ", lambda line: True)
+                yield new_code_cell(f"{rules}\n\n{parts.shared}".strip(), id=f"{name}-rules")
+                cell.source = _NOT_FOUND + cell.source
+            yield new_code_cell(
+                parts.tasks[task], id=f"{name}-stub-{list(parts.tasks).index(task)}"
+            )
+        yield cell

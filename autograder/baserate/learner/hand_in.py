@@ -1,0 +1,118 @@
+"""Zipping a learner's answers, and saying what a grader will find among them."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+from baserate.answers.notebooks import DAMAGED, RawCell, id_of, raw_cells, read_notebook
+from baserate.catalog import Exercise
+from baserate.learner.panels import Panel
+from baserate.learner.workspace import Workspace
+from baserate.learner.written import PLACEHOLDERS, answer_to, grade_id, written_cell
+from baserate.storage import write_zip
+
+QUESTION = "written question"
+_WRITTEN_REGION = re.compile(r'<!-- #region tags=\["written"\] -->(.*)', re.DOTALL)
+
+
+class Finding(NamedTuple):
+    name: str
+    is_written: bool
+    text: str
+
+
+def ungraded(workspace: Workspace, exercise: Exercise) -> set[str]:
+    """The tasks, and the question, that an assignment's notebook has and gives no points for."""
+    cells: list[RawCell] = []
+    for path in workspace.notebook_files():
+        with suppress(*DAMAGED):
+            cells += [
+                cell for cell in raw_cells(path.read_bytes()) if grade_id(cell) or id_of(cell)
+            ]
+    graded, present = set(map(grade_id, cells)) - {None}, set(map(id_of, cells))
+    names = {task.name for task in exercise.tasks if f"{exercise.name}-{task.name}" not in graded}
+    names |= {QUESTION} if written_cell(exercise) in present - graded else set()
+    return names if graded else set()
+
+
+def written_answer(workspace: Workspace, exercise: Exercise) -> Finding | None:
+    """What the saved notebooks hold. None if there is no question, or no file to look in."""
+    is_asked = exercise.manifest.written_points and QUESTION not in ungraded(workspace, exercise)
+    if not is_asked or workspace.is_notebook_alone:
+        return None
+    notebooks = {path.name: path.read_bytes() for path in workspace.notebook_files()}
+    if answer := answer_to(exercise, notebooks):
+        beginning = " ".join(answer.split())
+        return Finding(QUESTION, True, f'"{beginning[:40]}{"..." * (len(beginning) > 40)}"')
+    if _is_typed_in(exercise.lesson):
+        return Finding(QUESTION, False, "typed in README.md: move it to the notebook, and save")
+    return Finding(QUESTION, False, "blank in the saved notebook")
+
+
+def findings(workspace: Workspace, exercise: Exercise) -> Iterator[Finding]:
+    writings = workspace.writings(exercise)
+    choices, source = (
+        writings.choices(exercise),
+        writings.program(exercise).sources.get(exercise.name),
+    )
+    for name in (task.name for task in exercise.tasks):
+        if name in choices:
+            yield Finding(name, True, choices[name].place)
+        elif name not in ungraded(workspace, exercise):
+            yield Finding(name, False, (source and source.misnamed.get(name)) or "blank")
+    yield from filter(None, [written_answer(workspace, exercise)])
+
+
+def table(rows: list[tuple[str, str]]) -> str:
+    width = max(len(name) for name, _ in rows)
+    return "\n".join(f"  {name:<{width}}  {text}" for name, text in rows)
+
+
+def pack_answers(workspace: Workspace, output: Path | None) -> Panel:
+    root = workspace.root
+    # Text in a README is no answer, but it goes along, so that a marker can find it.
+    readmes = [root / "README.md"] if not workspace.exercises[0].lesson.exists() else []
+    readmes += [
+        exercise.lesson for exercise in workspace.exercises if _is_typed_in(exercise.lesson)
+    ]
+    files = [*workspace.python_files(), *workspace.notebook_files(), *filter(Path.exists, readmes)]
+    output = output or root / f"{root.name}-answers.zip"
+    write_zip(output, ((path.relative_to(root).as_posix(), path.read_bytes()) for path in files))
+
+    panel, blank = inventory(workspace, f"Packed {len(files)} files, as they are saved. They hold:")
+    for path in workspace.notebook_files():
+        if read_notebook(path.name, path.read_bytes()) is None:
+            panel.say(f"{path.name} is damaged, so nothing in it can be read.")
+    if not blank:
+        return panel.say(f"Nothing is blank. Upload {os.path.relpath(output)}")
+    return panel.say(
+        f"Not complete: {blank} blank. If you have written more, save it and pack again. "
+        "Nothing typed in a README.md counts.",
+        f"To hand in just this much, the file is {os.path.relpath(output)}",
+    )
+
+
+def inventory(workspace: Workspace, title: str) -> tuple[Panel, int]:
+    """With the number of tasks and questions that are blank."""
+    panel, blank = Panel(title), 0
+    for exercise in workspace.exercises:
+        found = list(findings(workspace, exercise))
+        blank += sum(not each.is_written for each in found)
+        heading = f"{exercise.number} {exercise.name}"
+        if len(workspace.exercises) > 3 and all(each.text.startswith("blank") for each in found):
+            panel.show(f"{heading}: all blank")
+            continue
+        panel.show(f"{heading}\n{table([(each.name, each.text) for each in found])}")
+        choices = workspace.writings(exercise).choices_with_cells(exercise)
+        panel.say(*(choice.note for choice in choices.values()))
+    panel.tone = "bad" if blank else "good"
+    return panel, blank
+
+
+def _is_typed_in(lesson: Path) -> bool:
+    region = lesson.exists() and _WRITTEN_REGION.search(lesson.read_text("utf-8", "replace"))
+    text = re.sub(r"<!--.*?-->", "", region[1]).partition("\n#")[0] if region else ""
+    return text.strip() not in ("", *PLACEHOLDERS)

@@ -1,0 +1,49 @@
+"""The kit itself and an assignment's data, as entries of a zip."""
+
+import re
+from collections.abc import Iterable, Iterator
+from importlib.metadata import requires
+
+import msgspec
+
+from baserate import __version__
+from baserate.catalog import KIT, PACKAGE, engine_files
+
+KIT_FOLDER = "baserate-kit"
+_PYPROJECT = """\
+[build-system]
+requires = ["hatchling"]
+build-backend = "hatchling.build"
+
+[project]
+name = "baserate"
+version = "{version}"
+requires-python = ">=3.11"
+dependencies = {dependencies}
+optional-dependencies.lab = ["jupyterlab"]
+scripts.baserate = "baserate.cli:main"
+
+[tool.hatch.build.targets.wheel.shared-data]
+"baserate/learner/kernel_start.py" = "etc/ipython/startup/baserate_magics.py"
+"""
+
+
+def with_the_kit(name: str, files: dict[str, bytes]) -> Iterator[tuple[str, str | bytes]]:
+    """An assignment's folder with the data that it uses, and this very version of the kit."""
+    files = dict(_data_named_in(files.values())) | files
+    yield from ((f"{name}/{path}", content) for path, content in files.items())
+    needed = [line for line in requires("baserate") or [] if "extra ==" not in line]
+    dependencies = msgspec.json.encode(needed).decode()
+    pyproject = _PYPROJECT.format(version=__version__, dependencies=dependencies)
+    yield f"{KIT_FOLDER}/pyproject.toml", pyproject
+    for path in engine_files():
+        yield f"{KIT_FOLDER}/baserate/{path.relative_to(PACKAGE).as_posix()}", path.read_bytes()
+    yield f"{KIT_FOLDER}/baserate/bundled/data/README.md", (KIT / "data/README.md").read_bytes()
+
+
+def _data_named_in(contents: Iterable[bytes]) -> Iterator[tuple[str, bytes]]:
+    """Any data set whose name stands in quotes. A notebook puts a backslash before a quote."""
+    quoted = set(re.findall(rb"""["'](\w+)(?=\\?["'])""", b"\n".join(contents)))
+    for path in sorted((KIT / "data").iterdir()):
+        if path.suffix in (".csv", ".npz") and path.stem.encode() in quoted:
+            yield f"data/{path.name}", path.read_bytes()

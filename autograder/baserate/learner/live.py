@@ -1,0 +1,67 @@
+"""The notebook as its kernel knows it: the saved file, and the cells that were run since."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from baserate.answers.cells import statements_in
+from baserate.answers.notebooks import Cell, Notebook
+from baserate.catalog import Exercise
+from baserate.learner.workspace import Workspace
+
+
+class LiveCells:
+    def __init__(self, shell: Any, folder: Path) -> None:
+        self._shell = shell
+        # JupyterLab and VS Code say which file the kernel runs. Colab has none.
+        name = shell.user_ns.get("__vsc_ipynb_file__") or os.environ.get("JPY_SESSION_NAME", "")
+        self._file = folder / Path(name).name
+        self._saved_at = self._time_of_saving()
+        self._run: list[Cell] = []
+        for number, text in enumerate(shell.history_manager.input_hist_raw):
+            self._add(Cell(f"cell [{number}]", text))
+        shell.events.register("pre_run_cell", self._note)
+
+    def laid_over(self, workspace: Workspace, exercise: Exercise) -> Workspace:
+        """A cell that was run takes the place of its saved self. A new one comes last."""
+        notebooks = workspace.notebooks()
+        own = [n for n in notebooks if workspace.root / n.path == self._file]
+        own = own or sorted(
+            (n for n in notebooks if exercise.name in n.lessons), key=lambda n: len(n.path)
+        )
+        saved = own[0] if own else Notebook("this notebook", ())
+        run = {cell.id: cell for cell in self._run}
+        cells = [
+            replace(c, text=run[c.id].text) if c.id and c.id in run else c for c in saved.cells
+        ]
+        ids, texts = {cell.id for cell in cells} - {None}, {cell.text for cell in cells}
+        cells += [cell for cell in self._run if cell.id not in ids and cell.text not in texts]
+        return replace(workspace, live=Notebook(saved.path, tuple(cells)))
+
+    def _note(self, run: Any) -> None:
+        if not run.store_history:
+            return
+        if (saved_at := self._time_of_saving()) != self._saved_at:
+            self._saved_at, self._run = saved_at, []  # The file is now the newer of the two.
+        about = (getattr(self._shell, "parent_header", None) or {}).get("metadata") or {}
+        self._run = [cell for cell in self._run if cell.id not in about.get("deletedCells", [])]
+        cell_id = about.get("cellId") or about.get("colab", {}).get("cell_id")
+        number = len(self._shell.history_manager.input_hist_raw)
+        self._add(Cell(f"cell [{number}]", run.raw_cell.replace("\r\n", "\n"), cell_id))
+
+    def _add(self, new: Cell) -> None:
+        def is_replaced(cell: Cell) -> bool:
+            if cell.id:
+                return cell.id == new.id
+            # With no id to go by, it is taken for the same cell if it sets the same names.
+            return cell.text == new.text or set() < _names(cell) <= _names(new)
+
+        self._run = [*(cell for cell in self._run if not is_replaced(cell)), new]
+
+    def _time_of_saving(self) -> int | None:
+        return self._file.stat().st_mtime_ns if self._file.is_file() else None
+
+
+def _names(cell: Cell) -> set[str]:
+    return set().union(*(statement.binds for statement in statements_in(cell.code)))

@@ -1,0 +1,100 @@
+"""What `%check` and `%score` say."""
+
+import time
+from collections.abc import Sequence
+
+from baserate.answers.choice import Choice
+from baserate.catalog import Exercise
+from baserate.learner.checker import Checked
+from baserate.learner.hand_in import table, written_answer
+from baserate.learner.panels import Panel, Tone
+from baserate.learner.stubs import stub_parts
+from baserate.learner.workspace import Workspace
+from baserate.results import STATUS_WORDS, Status, TaskResult
+
+IN_COLAB = "choose File > Download > Download .ipynb, and upload that one file"
+_TONES: dict[Status, Tone] = {"passed": "good", "todo": "plain", "waiting": "plain"}
+_HIDDEN = "Grading also runs hidden checks, on edge cases and speed: reread the docstrings."
+
+
+def task_panel(
+    workspace: Workspace, exercise: Exercise, checked: Checked, choice: Choice | None
+) -> Panel:
+    (result,) = checked.results
+    panel = Panel(f"{result.task}: {STATUS_WORDS[result.status]}", _TONES.get(result.status, "bad"))
+    if result.status == "todo":
+        _say_how_to_begin(panel, workspace, exercise, result.task, choice)
+    elif result.status == "waiting":
+        panel.say(result.message)
+    elif result.status != "passed":
+        panel.show(result.message.removesuffix(result.diagnosis or "").strip())
+        panel.say(result.diagnosis or "")
+    if checked.printed:
+        panel.say("Your code printed:").show("\n".join(checked.printed))
+    panel.say(*checked.warnings, choice.note if choice else "")
+    if choice and choice.note and workspace.is_notebook_alone:
+        panel.say("If both cells are still there, delete one: the lower is the one that is graded.")
+    if choice and result.status != "passed":
+        panel.say(_what_was_read(workspace, exercise, choice))
+    if result.status == "failed":
+        panel.say(f"More help: run `%hint {exercise.name} {result.task}` in a new cell.")
+    return panel
+
+
+def score_panel(workspace: Workspace, exercise: Exercise, results: Sequence[TaskResult]) -> Panel:
+    passed = sum(result.status == "passed" for result in results)
+    title = f"{exercise.name}: {passed} of {len(results)} tasks pass the visible checks"
+    rows = [(result.task, STATUS_WORDS[result.status]) for result in results]
+    written = written_answer(workspace, exercise)
+    rows += [(written.name, written.text)] if written else []
+    is_blank = written is not None and not written.is_written
+    panel = Panel(title, "good" if passed == len(results) and not is_blank else "plain")
+    panel.show(table(rows))
+    unsolved = [result for result in results if result.status != "passed"]
+    if first := min(unsolved, key=lambda result: result.status == "waiting", default=None):
+        verb = "write" if first.status == "todo" else "fix"
+        return panel.say(f"Next: {verb} `{first.task}`. For a hint, run `%hint {first.task}`.")
+    if is_blank:
+        return panel.say(_HIDDEN, "Next: answer the written question above, and save the notebook.")
+    return panel.say(_HIDDEN, f"Next: {_after(workspace, exercise)}.")
+
+
+def _after(workspace: Workspace, exercise: Exercise) -> str:
+    steps = []
+    if workspace.is_notebook_alone and exercise.manifest.written_points:
+        steps.append("make sure that you have answered the written question")
+    if later := workspace.exercises[workspace.exercises.index(exercise) + 1 :]:
+        steps.append(f"go on to lesson {later[0].number}, {later[0].manifest.title}")
+    elif workspace.is_notebook_alone:
+        steps.append(IN_COLAB)
+    else:
+        steps.append("save, and hand in: press Submit in Assignment List, or run `%pack` for a zip")
+    return ". Then ".join(steps)
+
+
+def _say_how_to_begin(
+    panel: Panel, workspace: Workspace, exercise: Exercise, task: str, choice: Choice | None
+) -> None:
+    if choice:
+        panel.say(
+            "A part of it, or something that it calls, still has `raise NotImplementedError`."
+        )
+    elif workspace.is_notebook_alone:
+        panel.say("Write it in the cell above, run that cell, and run this one again.")
+    else:
+        parts = stub_parts(exercise)
+        panel.say(
+            f"Write it in {exercise.module_file} and save that file, or write it in a new cell and "
+            "run that. Then run this cell again."
+        )
+        panel.show(parts.rules, "What holds for every task")
+        panel.show(parts.tasks[task], "Its stub, to copy into a cell")
+
+
+def _what_was_read(workspace: Workspace, exercise: Exercise, choice: Choice) -> str:
+    if choice.excerpt:
+        return f"This is the one in {choice.place}. After an edit there, run that cell first."
+    saved = time.localtime(workspace.answer_file(exercise).stat().st_mtime)
+    return (
+        f"This is {choice.place} as saved at {time.strftime('%X', saved)}. After an edit, save it."
+    )
