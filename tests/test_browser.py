@@ -16,7 +16,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from support import HALF_RIGHT, gradebook, make_course, reference, run, write
+from support import HALF_RIGHT, gradebook, make_course, run, write
 from term import RIGHT
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -47,6 +47,9 @@ def jupyterlab(folder, browser):
     no_news = "@jupyterlab/apputils-extension/notification.jupyterlab-settings"
     all_cells = "@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
     settings = {no_news: '{"fetchNews": "false"}', all_cells: '{"windowingMode": "none"}'}
+    settings["@jupyterlab/apputils-extension/themes.jupyterlab-settings"] = (
+        '{"adaptive-theme": true}'
+    )
     write(home / "settings", settings)
     command = [sys.executable, "-m", "jupyterlab", *options]
     with subprocess.Popen(command, cwd=folder, env=environment) as server:
@@ -107,23 +110,17 @@ def learner_works(page):
     look(page, "lesson-to-do")
 
     page.locator(".jp-DirListing-itemText").get_by_text("hw", exact=True).dblclick()
-    page.locator(".jp-DirListing-itemText").get_by_text("pr_auc.py", exact=True).dblclick()
-    for code, verdict in [
-        (reference("pr_auc"), "passed"),
-        (HALF_RIGHT, "wrong"),
-    ]:
-        tab(page, "pr_auc.py")
-        page.locator(".jp-FileEditor .cm-content").click()
+    notebook.locator(".jp-CodeCell .cm-content", has_text="%check pr_auc chance_level").click()
+    page.keyboard.press("Escape")
+    page.keyboard.press("a")
+    for code, verdict in [(RIGHT, "passed"), (HALF_RIGHT, "wrong")]:
+        notebook.locator(".jp-CodeCell .cm-content").nth(1).click()
         page.keyboard.press("Control+a")
         page.keyboard.insert_text(code)
-        with page.expect_response(
-            lambda response: response.request.method == "PUT" and "pr_auc.py" in response.url
-        ):
-            page.keyboard.press("Control+s")
-        tab(page, "hw.ipynb")
         menu(page, "Run", "Run All Cells")
         expect(notebook.get_by_text(f"average_precision: {verdict}")).to_be_attached()
         expect(notebook.locator(".jp-OutputArea img")).to_have_count(int(verdict == "passed"))
+    expect(notebook.get_by_text("2 of 3 tasks pass the visible checks")).to_be_attached()
     answer = notebook.locator(".jp-MarkdownCell").last
     answer.locator(".jp-RenderedMarkdown").dblclick()
     answer.locator(".cm-content").click()
@@ -135,6 +132,14 @@ def learner_works(page):
         page.keyboard.press("Control+s")
     notebook.get_by_text("average_precision: wrong").scroll_into_view_if_needed()
     look(page, "lesson-wrong")
+    if os.environ.get("SCREENSHOTS"):
+        page.set_viewport_size({"width": 800, "height": 900})
+        page.emulate_media(color_scheme="dark")
+        notebook.get_by_text("average_precision: wrong").scroll_into_view_if_needed()
+        look(page, "lesson-dark-and-narrow")
+        notebook.get_by_text("2 of 3 tasks pass the visible checks").scroll_into_view_if_needed()
+        look(page, "lesson-score")
+        page.set_viewport_size({"width": 1500, "height": 1000})
 
     tab(page, "Assignments")
     page.locator("#fetched_assignments_list").get_by_role("button", name="Validate").click()

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import shutil
 import zipfile
 
 import pytest
@@ -182,8 +183,8 @@ def test_a_misspelt_name_or_a_left_over_raise_in_a_module_is_not_to_do(work):
     assert "Delete that line" in output and "1 wrong, 2 to do" in output
 
 
-def test_pack_says_what_it_found_and_what_is_blank(term, monkeypatch):
-    folder = term.folder / "release/hw"
+def test_pack_says_what_it_found_and_what_is_blank(term, tmp_path, monkeypatch):
+    folder = shutil.copytree(term.folder / "release/hw", tmp_path / "hw")
     monkeypatch.chdir(folder)
     said = baserate("pack")
     assert "Upload" not in said and "Not complete: 4 blank" in said

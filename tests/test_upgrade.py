@@ -2,12 +2,14 @@
 
 import io
 import os
+import re
 import shutil
 import subprocess
 import tarfile
 
 import pytest
 
+from notebooks import kernel, with_cells
 from support import (
     HALF_RIGHT,
     ROOT,
@@ -15,6 +17,8 @@ from support import (
     grade,
     mark,
     mistaken,
+    put_answers,
+    reference,
     run,
     tasks_of,
     with_answer,
@@ -103,3 +107,33 @@ def test_exercises_written_for_the_first_release_verify_and_grade(old, tmp_path)
     right = (tmp_path / "solutions/13_ranges/ranges.py").read_text()
     write(tmp_path / "class/ada", {"ranges.py": right.replace("raise ValueError", "return str")})
     assert tasks_of(grade(tmp_path / "class", cwd=tmp_path)["ada"])["spread"]["points"] == 8
+
+
+def test_a_workspace_keeps_its_answers_and_its_notebooks_take_cells(old, tmp_path):
+    run_old(old, "baserate", "init", work := tmp_path / "work")
+    folder = put_answers(work, {"roc_auc": reference("roc_auc")}) / "exercises/03_pr_auc"
+    text = (folder / "pr_auc.ipynb").read_text().replace("*Write your answer here.*", "Rare.")
+    write(folder, {"pr_auc.ipynb": (text := with_cells(text, RIGHT))})
+    assert "Added 0 files" in run("baserate", "init", work)
+    assert "5 of 42 tasks" in run("pytest", cwd=work)
+    assert '"Rare."' in run("baserate", "pack", cwd=work)
+    with kernel(folder) as cell:
+        assert cell("%check pr_auc average_precision") == "average_precision: passed"
+    assert (folder / "pr_auc.ipynb").read_text() == text
+
+
+def test_a_zero_for_code_in_cells_waits_for_a_regrade_and_an_edited_lesson_keeps_its_cells(
+    old, tmp_path
+):
+    term = Term(tmp_path / "course")
+    settings = f"version = 1\nsolutions = '{old / 'solutions'}'\n{HOMEWORK}"
+    run_old(old, "baserate", "course", "init", write(term.folder, {"baserate.toml": settings}))
+    source = term.folder / "source/hw/hw.ipynb"
+    source.write_text(re.sub(r'"pr_auc-(\d+)"', r'"pr_auc-1\1"', source.read_text()))
+    run_old(old, "baserate", "course", "handout", "hw", cwd=term.folder)
+    term.hand_in("ada", {"hw.ipynb": with_cells(term.notebook(""), RIGHT)})
+    assert "0 / 12" in run_old(old, "baserate", "course", "grade", "hw", cwd=term.folder)
+    term.configure()
+    assert term.scores() == {"ada": "not graded yet"} and source.read_text().count("%check") == 3
+    term.grade()
+    assert term.scores() == {"ada": 10}

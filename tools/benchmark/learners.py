@@ -9,7 +9,7 @@ from pathlib import Path
 
 from timing import at_most, command, seconds
 
-from baserate.catalog import exercises_for, find_solutions
+from baserate.catalog import Exercise, exercises_for, find_solutions, read_exercises
 from baserate.storage import write_whole
 
 REPEATS = 11
@@ -39,11 +39,31 @@ def feedback(top: Path) -> Iterator[str]:
     yield at_most(
         "`baserate watch`, save to verdict, slowest of 01-11", _watch(solved), everything[1], 0.5
     )
+    yield at_most("`%check` after one edit, slowest of 01-11", _check(solved), everything[1], 0.5)
     yield at_most("`baserate --help`", *paired("baserate --help", solved), 1)
     hint = "baserate hint pr_auc chance_level"
     yield at_most("`baserate hint` for a named task", *paired(hint, solved), 1)
     for words in ("baserate hint", "baserate status"):
         yield at_most(f"`{words}`, against `pytest`", *paired(words, top / "fresh", "pytest"), 1)
+
+
+def _check(workspace: Path) -> float:
+    from jupyter_client.manager import start_new_kernel
+
+    def edit(exercise: Exercise) -> float:
+        answer = exercise.folder / exercise.module_file
+        write_whole(answer, answer.read_text() + "\n")
+        started, line = time.perf_counter(), f"%check {exercise.name} {exercise.tasks[-1].name}"
+        if kernel.execute(line, reply=True)["content"]["status"] != "ok":
+            raise RuntimeError(f"{line} failed")
+        return time.perf_counter() - started
+
+    manager, kernel = start_new_kernel(cwd=str(workspace))
+    try:
+        exercises = read_exercises(workspace / "exercises")[:11]
+        return max(statistics.median(edit(each) for _ in range(REPEATS)) for each in exercises)
+    finally:
+        manager.shutdown_kernel(now=True)
 
 
 def _watch(workspace: Path) -> float:
