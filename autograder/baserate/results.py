@@ -54,6 +54,8 @@ class TaskResult(msgspec.Struct):
     # As `module.task`: the other tasks that it called, and those replaced by right ones for it.
     calls: list[str] = []
     assumed_right: list[str] = []
+    # The same for two answers that fail the same example with the same results, or the same error.
+    symptom: str | None = None
 
     @property
     def explanation(self) -> str:
