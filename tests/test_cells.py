@@ -61,7 +61,22 @@ FULL_POINTS = {
     "constants": notebook(
         "ONE = 3; ONE = ONE - 2\nTABLE = {}\nfor key in 'ab':\n    TABLE[key] = ONE",
         using("y_true.mean() * TABLE['a'] * ONE"),
-        "ONE = 7\nwhile True:\n    TABLE['a'] = 0",
+        "while True:\n    TABLE['a'] = 0",
+    ),
+    "constant_mended_later": notebook("K = 2\n" + using("y_true.mean() * K"), "K = 1"),
+    "deleted_again": notebook("sum = 0", "del sum", using("sum(y_true) / len(y_true)")),
+    "timed_inside": notebook("def chance_level(y):\n    %time share = y.mean()\n    return share"),
+    "with_prompts": notebook(">>> def chance_level(y):\n...     return y.mean()"),
+    "class_in_pieces": notebook(
+        "class Share:\n    def of(self, y): return self.top(y) / self.bottom(y)",
+        "class Share(Share):\n    def top(self, y): return self.ones(y)",
+        "setattr(Share, 'bottom', lambda self, y: len(y))",
+        "def add_to(cls): return lambda f: setattr(cls, f.__name__, f)",
+        "@add_to(Share)\ndef ones(self, y): return y.sum()",
+        using("Share().of(y_true)"),
+    ),
+    "own_import_first": notebook(
+        "def mean(y): return 0", "from numpy import mean\n" + using("mean(y_true)")
     ),
     "out_of_order": notebook("def chance_level(y, by=SHARE):\n    return by(y)", "SHARE = np.mean"),
     "alias_and_lambda": notebook("share = lambda y: np.mean(y)\nchance_level = share"),
@@ -78,7 +93,7 @@ FULL_POINTS = {
 FAULTY = {
     "raises": (notebook("\n\n" + using("[][0]")), "hw.ipynb, cell 6, line 4: return [][0]"),
     "syntax": (notebook("x = 1\n" + using("= 1")), "hw.ipynb, cell 6, line 3: return = 1"),
-    "lessons_data": (notebook(using("is_five.mean()")), "is_five is the lesson's own"),
+    "lessons_data": (notebook(using("is_five.mean()")), "is_five comes from the lesson's data"),
     "lessons_library": (notebook(using("roc_auc_score(y_true, y_true)")), "write this yourself"),
     "misspelt": (notebook(CHANCE.replace("chance_level", "Chance_Levl")), "Chance_Levl, in hw"),
     "left_over": (
@@ -224,5 +239,6 @@ def test_code_at_the_bottom_is_no_written_answer_and_text_there_is(term):
     term.hand_in("code", {"hw.ipynb": solved})
     cells = json.loads(solved)["cells"] + [{"cell_type": "markdown", "source": "Prevalence fell."}]
     term.hand_in("text", {"hw.ipynb": json.dumps({"cells": cells})})
+    term.hand_in("comment", {"hw.ipynb": solved.replace("%score", "# Rare.\\n%score")})
     term.grade()
-    assert term.scores() == {"code": 10, "text": "needs marking"}
+    assert term.scores() == {"code": 10, "text": "needs marking", "comment": "needs marking"}

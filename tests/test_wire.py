@@ -11,8 +11,8 @@ import pandas as pd
 import pytest
 
 from baserate.answers import wire
+from baserate.answers.display import show
 from baserate.answers.values import Handle, plain
-from baserate.checks.display import show
 
 VALUES = [
     None,

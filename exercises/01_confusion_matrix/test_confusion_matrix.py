@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from baserate.checks import blame, check, expect
+from baserate.checks import blame, check, expect, keeps_up
 
 # The ten digits that the lesson works by hand.
 TRUTH = [1, 0, 1, 0, 0, 1, 1, 0, 1, 0]
@@ -131,3 +131,15 @@ def test_false_positive_rate_without_false_alarms(answer):
         expect(answer.false_positive_rate([1, 1], [1, 0]), 0.0)
         expect(answer.false_positive_rate([True], [True]), 0.0)
     expect(answer.false_positive_rate([0, 1], [0, 0]), 0.0)
+
+
+@check(["accuracy", "confusion_counts", "precision", "recall", "false_positive_rate"], large=True)
+def test_size(answer, task):
+    """It handles 60,000 rows in a few seconds."""
+    keeps_up(task, 60_000, lambda rng, rows: rng.integers(2, size=(2, rows)))
+
+
+@check("majority_baseline", large=True)
+def test_baseline_size(answer):
+    """It handles 300,000 rows in a few seconds."""
+    keeps_up("majority_baseline", 300_000, lambda rng, rows: [rng.integers(3, size=rows)])

@@ -2,7 +2,7 @@
 
 from math import inf
 
-from baserate.checks import check, expect, outputs
+from baserate.checks import check, expect, keeps_up, outputs
 
 
 @check("roc_curve")
@@ -55,3 +55,14 @@ def test_area_depends_on_order_alone(answer):
     expect(answer.roc_auc([0, 1], [1e-12, 2e-12]), 1.0)
     expect(answer.roc_auc([1, 0], [1e-12, 2e-12]), 0.0)
     expect(answer.roc_auc([0, 1, 0, 1], [1e30, 2e30, 3e30, 4e30]), 0.75)
+
+
+def ranking(rng, rows):
+    scores = rng.random(rows)
+    return (rng.random(rows) < scores).astype(int), scores
+
+
+@check(["roc_curve", "roc_auc"], large=True)
+def test_size(answer, task):
+    """It handles 400,000 rows in a few seconds."""
+    keeps_up(task, 400_000, ranking)

@@ -1,6 +1,6 @@
 """Visible checks. `answer` is your module, and each list reaches it as a NumPy array."""
 
-from baserate.checks import check, expect, raises
+from baserate.checks import check, expect, keeps_up, raises
 
 
 @check("chance_level")
@@ -62,3 +62,14 @@ def test_average_precision_without_positives(answer):
     """With no positive row it raises ValueError."""
     with raises(ValueError, mistake="no_positives"):
         answer.average_precision([0, 0], [0.9, 0.6])
+
+
+def ranking(rng, rows):
+    scores = rng.random(rows)
+    return (rng.random(rows) < scores).astype(int), scores
+
+
+@check(["precision_recall_curve", "average_precision"], large=True)
+def test_size(answer, task):
+    """It handles 400,000 rows in a few seconds."""
+    keeps_up(task, 400_000, ranking)

@@ -2,7 +2,7 @@
 
 from math import inf
 
-from baserate.checks import check, expect, raises, same
+from baserate.checks import check, expect, keeps_up, raises, same
 
 # The six rows that the lesson works by hand.
 LABELS = [1, 0, 1, 1, 0, 0]
@@ -86,3 +86,20 @@ def test_equally_cheap_thresholds(answer):
     """Of several equally cheap thresholds, any one will do."""
     threshold = answer.cheapest_threshold([1, 0, 1, 0], [0.9, 0.7, 0.4, 0.2], 1, 1)
     expect(threshold, 0.4 if same(threshold, 0.4) else 0.9)
+
+
+def ranking(rng, rows):
+    scores = rng.random(rows)
+    return (rng.random(rows) < scores).astype(int), scores
+
+
+@check("threshold_for_precision", large=True)
+def test_size(answer):
+    """It handles 400,000 rows in a few seconds."""
+    keeps_up("threshold_for_precision", 400_000, lambda rng, rows: [*ranking(rng, rows), 0.9])
+
+
+@check("cheapest_threshold", large=True)
+def test_cheapest_size(answer):
+    """It handles 400,000 rows in a few seconds."""
+    keeps_up("cheapest_threshold", 400_000, lambda rng, rows: [*ranking(rng, rows), 1, 3])

@@ -8,7 +8,7 @@ from math import ceil, floor
 import numpy as np
 from numpy.random import default_rng
 
-from baserate.checks import as_array, as_indices, blame, check, outputs, raises, require
+from baserate.checks import as_array, as_indices, blame, check, keeps_up, outputs, raises, require
 
 
 @check("kfold")
@@ -301,3 +301,15 @@ def is_sequence(value):
 
 def is_nested(value):
     return is_sequence(value) and len(value) > 0 and not np.isscalar(value[0])
+
+
+@check("kfold", large=True, seconds=5)
+def test_size(answer):
+    """It handles 60,000 rows in a few seconds."""
+    keeps_up("kfold", 60_000, lambda rng, rows: [rows, 3])
+
+
+@check("stratified_kfold", large=True, seconds=5)
+def test_stratified_size(answer):
+    """It handles 60,000 rows in a few seconds."""
+    keeps_up("stratified_kfold", 60_000, lambda rng, rows: [rng.integers(2, size=rows), 3])

@@ -2,7 +2,7 @@
 
 from contextlib import contextmanager
 
-from baserate.checks import blame, check, expect
+from baserate.checks import blame, check, expect, keeps_up
 
 
 @contextmanager
@@ -93,3 +93,17 @@ def test_weighted_error_with_unusual_weights(answer):
     expect(error([0, 1], [1, 1], {0: 1e-12, 1: 3e-12}), 1 / 4)
     expect(error([1, 2, 2], [2, 2, 2], {0: 9, 1: 3, 2: 1}), 3 / 5)
     expect(error([0, 1, 1], [0, 1, 2], {0: 3, 1: 2}), 2 / 7)
+
+
+@check("balanced_sample_weights", large=True)
+def test_size(answer):
+    """It handles 400,000 rows in a few seconds."""
+    keeps_up("balanced_sample_weights", 400_000, lambda rng, rows: [rng.integers(3, size=rows)])
+
+
+@check("weighted_error", large=True)
+def test_error_size(answer):
+    """It handles 60,000 rows in a few seconds."""
+    keeps_up(
+        "weighted_error", 60_000, lambda rng, rows: [*rng.integers(2, size=(2, rows)), {0: 1, 1: 3}]
+    )

@@ -3,6 +3,7 @@
 import numpy as np
 
 from baserate.checks import as_array, blame, check, expect, require, same
+from baserate.checks.stages import after_the_scores, by_stages
 
 # Sky and wind on five days, and how someone got to work.
 DAYS = [["sun", "low"], ["rain", "low"], ["sun", "low"], ["rain", "high"], ["fog", "low"]]
@@ -109,6 +110,13 @@ def test_fit(answer):
 @check("CategoricalNB")
 def test_log_scores(answer):
     """A log score is the log of the prior times each column's smoothed likelihood."""
+
+    def scores(columns):
+        X = np.repeat([[0], [0], [1], [2], [1], [1], [1], [1], [1]], columns, axis=1)
+        return answer.CategoricalNB().fit(X, [0] * 5 + [1] * 4).predict_joint_log_proba(X[:1] * 0)
+
+    example = "A value in 2 of a class's 5 rows, in a column of 3 values, has (2 + 1) / (5 + 3)."
+    by_stages(scores, [5, 4], [3 / 8, 1 / 7], example)
     model = answer.CategoricalNB().fit([[0], [0], [1]], [0, 0, 1])
     with blame(KeyError, "missing_value_raises"):
         expect(model.predict_joint_log_proba([[0]]), np.log([[2 / 3 * 3 / 4, 1 / 3 * 1 / 3]]))
@@ -127,6 +135,7 @@ def test_log_scores(answer):
 @check("CategoricalNB")
 def test_predictions(answer):
     """predict_proba scales each row's scores to sum to 1, and predict gives the best label."""
+    after_the_scores()
     model = answer.CategoricalNB().fit([[0], [0], [1]], [0, 0, 1])
     expect(model.predict_proba([[0]]), [[9 / 11, 2 / 11]])
     expect(model.predict_proba([[0], [1]]), [[9 / 11, 2 / 11], [3 / 7, 4 / 7]])

@@ -3,6 +3,7 @@
 import numpy as np
 
 from baserate.checks import as_array, blame, check, expect, require, same
+from baserate.checks.stages import after_the_scores, by_stages
 
 # Two classes on a line, with means 1 and 5.
 LINE, SIDES = [[0], [2], [4], [6]], [0, 0, 1, 1]
@@ -93,6 +94,17 @@ def test_fit(answer):
 @check("GaussianNB")
 def test_log_scores(answer):
     """A log score is the log of the prior times each column's normal density."""
+
+    def scores(columns):
+        X = np.repeat([[1.0], [3], [5], [6], [10]], columns, axis=1)
+        return (
+            answer.GaussianNB().fit(X, [0, 0, 0, 1, 1]).predict_joint_log_proba([[4.0] * columns])
+        )
+
+    example = (
+        "A class with the values 1, 3, 5 has mean 3 and variance 4; its density at 4 is 0.176."
+    )
+    by_stages(scores, [3, 2], [0.17603266, 0.051888437], example)
     model = answer.GaussianNB().fit(LINE, SIDES)
     expect(model.predict_joint_log_proba([[4]]), [[-4.2086593, -2.2086593]])
     model = answer.GaussianNB(ddof=0).fit(LINE, SIDES)
@@ -107,6 +119,7 @@ def test_log_scores(answer):
 @check("GaussianNB")
 def test_predictions(answer):
     """predict_proba scales each row's scores to sum to 1, and predict gives the best label."""
+    after_the_scores()
     model = answer.GaussianNB().fit(LINE, SIDES)
     expect(model.predict_proba([[4]]), [[0.1192029, 0.8807971]])
     expect(model.predict_proba([[4], [3]]), [[0.1192029, 0.8807971], [0.5, 0.5]])

@@ -3,6 +3,7 @@
 import numpy as np
 
 from baserate.checks import as_array, blame, check, expect, require, same
+from baserate.checks.stages import after_the_scores, by_stages
 
 PAIR = [[2, 0, 0], [0, 1, 0]]
 # How often five e-mails say "free", "money", "meeting" and "zebra".
@@ -50,6 +51,12 @@ def test_multinomial_fit(answer):
 @check("MultinomialNB")
 def test_multinomial_log_scores(answer):
     """Each occurrence of a word adds the log of its smoothed share to the log prior."""
+
+    def scores(count):
+        return answer.MultinomialNB().fit(MAILS, KINDS).predict_joint_log_proba([[count, 0, 0, 0]])
+
+    example = "A word that is 1 of a class's 8 words, with 4 columns, has (1 + 1) / (8 + 4)."
+    by_stages(scores, [3, 2], [2 / 12, 6 / 10], example)
     model = answer.MultinomialNB().fit(PAIR, [0, 1])
     expect(model.predict_joint_log_proba([[2, 0, 0]]), np.log([[0.5 * 0.6**2, 0.5 * 0.25**2]]))
     model = answer.MultinomialNB().fit(MAILS, KINDS)
@@ -68,6 +75,7 @@ def test_multinomial_log_scores(answer):
 @check("MultinomialNB")
 def test_multinomial_predictions(answer):
     """predict_proba scales each row's scores to sum to 1, and predict gives the best label."""
+    after_the_scores()
     model = answer.MultinomialNB().fit(PAIR, [0, 1])
     expect(model.predict_proba([[2, 0, 0]]), [[144 / 169, 25 / 169]])
     expect(model.predict_proba([[1, 0, 0], [0, 1, 0]]), [[12 / 17, 5 / 17], [2 / 7, 5 / 7]])
@@ -102,6 +110,13 @@ def test_bernoulli_fit(answer):
 @check("BernoulliNB")
 def test_bernoulli_log_scores(answer):
     """A present word adds log(p) to the log prior, and an absent word adds log(1 - p)."""
+
+    def scores(columns):
+        X = np.repeat([[3], [1], [1], [1], [0], [0], [0]], columns, axis=1)
+        return answer.BernoulliNB().fit(X, [0] * 5 + [1] * 2).predict_joint_log_proba(X[-1:])
+
+    example = "A word that 4 of a class's 5 rows have is absent with 1 - (4 + 1) / (5 + 2)."
+    by_stages(scores, [5, 2], [2 / 7, 3 / 4], example)
     model = answer.BernoulliNB().fit([[1], [1], [0]], [0, 0, 1])
     expect(model.predict_joint_log_proba([[0]]), np.log([[2 / 3 * 1 / 4, 1 / 3 * 2 / 3]]))
     model = answer.BernoulliNB().fit(MAILS, KINDS)
@@ -115,6 +130,7 @@ def test_bernoulli_log_scores(answer):
 @check("BernoulliNB")
 def test_bernoulli_predictions(answer):
     """predict_proba scales each row's scores to sum to 1, and predict gives the best label."""
+    after_the_scores()
     model = answer.BernoulliNB().fit(PAIR, [0, 1])
     expect(model.predict_proba([[2, 0, 0]]), [[0.8, 0.2]])
     expect(model.predict_proba([[1, 0, 0], [0, 0, 1]]), [[0.8, 0.2], [0.5, 0.5]])

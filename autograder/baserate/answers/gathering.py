@@ -41,9 +41,13 @@ class Outline:
         ]
         self.entries = [Entry(position, *each) for position, each in enumerate(found)]
         self.binding: dict[str, list[Entry]] = defaultdict(list)
+        self.deleting: dict[str, list[int]] = defaultdict(list)
         for entry in self.entries:
             for name in entry.statement.binds:
                 self.binding[name].append(entry)
+            if isinstance(entry.statement.node, ast.Delete):
+                for target in entry.statement.node.targets:
+                    self.deleting[ast.unparse(target)].append(entry.position)
 
     def definitions_of(self, name: str) -> list[Entry]:
         return [entry for entry in self.binding.get(name, []) if self._defines(entry, name)]
@@ -109,38 +113,50 @@ class Gathering:
     def _needs(self, user: Entry) -> Iterator[tuple[str, Entry]]:
         for name in user.statement.reads:
             home = self.outline.exercise_of.get(name)
-            if home == self.exercise:
-                continue  # The loader gives it whichever version of a task counts.
+            # The loader gives it the version of a task that counts, unless it extends its own.
+            extends_itself = name in user.statement.binds and user.statement.reads[name]
+            if home == self.exercise and not extends_itself:
+                continue
             setter = self._setter(name, user)
             works = setter and (name in setter.statement.definitions or self._is_usable(setter))
-            if home and self.means_the_task(name, setter if works else None):
+            if home and not extends_itself and self.means_the_task(name, setter if works else None):
                 self._links[name] = user.as_source(f"from {home} import {name}")
             elif setter and _KIT in self._origin(setter):
                 self._withheld[name] = (
-                    f"{name} is the lesson's own ({setter.cell.place}), and is not there when your "
-                    "code is checked. A task gets all that it needs as arguments."
+                    f"{name} comes from the lesson's data ({setter.cell.place}), which is not "
+                    "there when your code is checked. A task gets all that it needs as arguments."
                 )
             elif setter:
                 yield name, setter
 
     def _setter(self, name: str, user: Entry) -> Entry | None:
-        """The last function of that name; else the nearest variable or import that can work."""
+        """The last helper or CONSTANT of that name; else the nearest setting that can work."""
         setters = self._nearest_first(name, user)
-        helpers = [each for each in setters if name in each.statement.definitions]
+        usable = [each for each in setters if self._is_usable(each)]
+        if usable and usable[0].statement.library not in (None, self.exercise):
+            return usable[0]
+        is_constant = name.isupper() and not user.statement.reads[name]
+        helpers = [each for each in usable if is_constant or name in each.statement.definitions]
         helpers = [each for each in helpers if each.statement.node] or helpers
         own = [h for h in helpers if not self.outline.belongs_to_another(h, name, self.exercise)]
-        if own:
+        if own and name not in user.statement.binds:
             return max(own, key=lambda each: each.position)
-        return next(filter(self._is_usable, setters), next(iter(setters), None))
+        return next(iter(usable or setters), None)
 
     def _nearest_first(self, name: str, user: Entry) -> list[Entry]:
+        deletions = self.outline.deleting.get(name, [])
+        gone = max(
+            (n for n in deletions if user.statement.definitions or n < user.position), default=-1
+        )
+
         def distance(entry: Entry) -> tuple[bool, bool, int]:
             # A function's body may use what its cell sets further down.
             apart = bool(user.statement.definitions) and entry.cell is not user.cell
             return apart, entry.position > user.position, abs(entry.position - user.position)
 
         return sorted(
-            (e for e in self.outline.binding.get(name, []) if e is not user), key=distance
+            (e for e in self.outline.binding.get(name, []) if e is not user and e.position > gone),
+            key=distance,
         )
 
     def _fillers(self, name: str, setter: Entry) -> Iterator[Entry]:
@@ -151,8 +167,9 @@ class Gathering:
             statement = entry.statement
             if name in statement.binds:
                 return
-            is_a_call = setter.statement.definitions and not isinstance(statement.node, ast.Assign)
-            if name in statement.fills and not is_a_call and self._is_usable(entry, but=name):
+            is_a_demo = setter.statement.definitions and statement.text.startswith(f"{name}.")
+            is_a_demo = is_a_demo and not isinstance(statement.node, ast.Assign)
+            if name in statement.fills and not is_a_demo and self._is_usable(entry, but=name):
                 yield entry
 
     def _is_usable(self, entry: Entry, but: str = "") -> bool:

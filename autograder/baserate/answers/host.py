@@ -4,12 +4,14 @@ import io
 import pickle
 import random
 import sys
-from collections.abc import Mapping
+import time
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, Protocol
 
 from baserate.answers import wire
 from baserate.answers.arguments import changed_argument
 from baserate.answers.calls import Calls, Form, StandIn
+from baserate.answers.explaining.observer import Observer
 from baserate.answers.loading import Loader, NotDefined
 from baserate.answers.restrictions import Refused
 from baserate.answers.sources import Program
@@ -35,6 +37,8 @@ class Trouble(Exception):
         super().__init__(detail or kind)
         self.kind, self.detail, self.errors = kind, detail, errors
         self.mistake: str | None = None
+        # An id and a sentence on what the error means. They too come from the answer.
+        self.advice: tuple[str, str] | None = None
 
 
 class Start(NamedTuple):
@@ -42,6 +46,8 @@ class Start(NamedTuple):
 
     task: str
     stand_ins: Mapping[str, StandIn]
+    # Its inputs are public, so it is worth finding out what to say of a failure.
+    explains: bool = False
 
 
 class Request(NamedTuple):
@@ -53,11 +59,14 @@ class Request(NamedTuple):
     arguments: bytes | None = None
     # Do not call the method, but make it return the first argument from now on.
     pins: bool = False
+    # In place of the result: the seconds that the call takes, or the line at which they go.
+    measures: Literal["seconds", "line"] | None = None
 
 
 class Reply(NamedTuple):
     value: Any
     changed_argument: str | None = None
+    float_errors: Sequence[str] = ()
 
 
 class Host(Protocol):
@@ -79,7 +88,7 @@ class LocalHost:
     def __init__(self, confined: bool = True) -> None:
         self._confined = confined
         self._calls = Calls(self.note_call)
-        self._task = ""
+        self._task, self._explains = "", False
         self.called: dict[str, Form] = {}
 
     def load(self, program: Program) -> list[str]:
@@ -92,11 +101,14 @@ class LocalHost:
             self._objects: list[Any] = [self._loader.load()]
         except UNREADABLE as error:
             raise Trouble("unloadable", self._loader.describe(error)) from None
-        return list(map(self._loader.describe, self._loader.errors[:MAX_LOAD_ERRORS]))
+        return list(
+            dict.fromkeys(map(self._loader.describe, self._loader.errors[:MAX_LOAD_ERRORS]))
+        )
 
     def begin(self, start: Start) -> None:
         self.called, self._task = {}, start.task.partition(".")[2]
-        self._calls.begin(*start)
+        self._explains = start.explains
+        self._calls.begin(start.task, start.stand_ins)
         _seed_everything()
 
     def note_call(self, task: str, form: Form) -> None:
@@ -104,25 +116,36 @@ class LocalHost:
 
     def ask(self, request: Request) -> Reply:
         """The reply takes the form that it has in the grader, within the same limits."""
-        _, value, changed = wire.decode(io.BytesIO(self.encoded_reply(request)))
-        return Reply(value, changed)
+        return Reply(*wire.decode(io.BytesIO(self.encoded_reply(request)))[1:])
 
     def encoded_reply(self, request: Request) -> bytes:
         given = None if request.arguments is None else pickle.loads(request.arguments)
+        observer = Observer(self._loader)
+
+        def call() -> Any:
+            return plain(member(*given[0], **given[1]) if given else member, self._keep)
+
         try:
             with self._loader.restrictions.applied():
+                if self._explains and not request.measures:
+                    observer.listen_to_numpy()
                 target = self._objects[request.target.number]
                 if given and request.pins:
                     setattr(target, request.name, lambda *args, **kwargs: given[0][0])
                 member = getattr(target, request.name)
-                value = plain(member(*given[0], **given[1]) if given else member, self._keep)
+                measure = _seconds if request.measures == "seconds" else observer.where_time_goes
+                value = measure(call) if request.measures else call()
             changed = None
-            if given and request.arguments:
+            if given and request.arguments and not request.measures:
                 changed = changed_argument(member, given, pickle.loads(request.arguments))
-            return wire.encode(["ok", value, changed])
+            return wire.encode(["ok", value, changed, observer.float_errors])
         except (Exception, SystemExit) as error:
+            trouble = self._trouble(error)
+            if self._explains and trouble.kind == "raised" and LEFT_OVER not in trouble.errors:
+                variables, trouble.advice = observer.explain(error)
+                trouble.detail = "\n".join([trouble.detail, *variables])
             # The original frames stay last in the traceback, where --pdb opens.
-            raise self._trouble(error).with_traceback(error.__traceback__) from None
+            raise trouble.with_traceback(error.__traceback__) from None
 
     def _keep(self, value: object) -> Handle:
         """The same object always gets the same handle, so `fit(...) is self` can be checked."""
@@ -158,6 +181,14 @@ _KINDS: tuple[tuple[type[BaseException], Kind], ...] = (
     (MemoryError, "memory"),
     (TooLarge, "too_large"),
 )
+
+
+def _seconds(call: Callable[[], object]) -> float:
+    """CPU time, but for a call too short for Windows' CPU clock."""
+    wall, cpu = time.perf_counter(), time.process_time()
+    call()
+    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    return min(wall, cpu) if cpu else wall
 
 
 def _seed_everything() -> None:

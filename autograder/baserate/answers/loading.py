@@ -72,7 +72,7 @@ class Loader:
         places = [
             f"{Path(source.filename).name}, line {line}: {text[:200]}"
             for frame, line in traceback.walk_tb(error.__traceback__)
-            for source, text in self._written_at(frame.f_code.co_filename, line)
+            for source, text in self.written_at(frame.f_code.co_filename, line)
         ]
         return list(dict.fromkeys(places[-3:]))
 
@@ -80,10 +80,10 @@ class Loader:
         """Whether the stub's `raise` came from a function that the learner has begun to write."""
         *_, (frame, line) = traceback.walk_tb(error.__traceback__)
         stub = "\n".join(self.program.stubs.values())
-        sources = (source for source, _ in self._written_at(frame.f_code.co_filename, line))
+        sources = (source for source, _ in self.written_at(frame.f_code.co_filename, line))
         return any(is_written_at(source.code, line, stub) for source in sources)
 
-    def _written_at(self, filename: str, line: int | None) -> list[tuple[Source, str]]:
+    def written_at(self, filename: str, line: int | None) -> list[tuple[Source, str]]:
         """A cell's statements share its name, and each has only its own lines."""
         for part in (part for source in self.program.sources.values() for part in source.parts()):
             lines = part.code.splitlines()[line - 1 :] if line and part.filename == filename else []

@@ -46,7 +46,13 @@ class Cell:
             return ""
         text = _CELL_MAGIC.sub(_as_blank_lines, self.text, 1) if self.magic[0] else self.text
         text = text.encode(errors="replace").decode()
-        return text if self.writes else textwrap.dedent(text)
+        if self.writes:
+            return text
+        # As IPython takes a cell that was pasted from a docstring, and a statement that is timed.
+        text = textwrap.dedent(text)
+        if text.lstrip().startswith(">>>"):
+            text = re.sub(r"(?m)^(>>>|\.\.\.) ?", "", text)
+        return re.sub(r"(?m)^([ \t]*)%time +", r"\1", text)
 
 
 @dataclass(frozen=True)
@@ -64,7 +70,7 @@ class Notebook:
     @cached_property
     def names_set(self) -> frozenset[str]:
         """Those that its cells may define: a quick look, which spares most notebooks a parse."""
-        pattern = r"\b(?:def|class) +(\w+)|^ *(\w+) *= *(?:lambda\b|\w+ *(?:#|$))"
+        pattern = r"\b(?:def|class) +(\w+)|^[ >]*(\w+) *= *(?:lambda\b|\w+ *(?:#|$))"
         found = (re.findall(pattern, cell.text, re.MULTILINE) for cell in self.readable)
         return frozenset(name for pairs in found for pair in pairs for name in pair)
 

@@ -105,10 +105,15 @@ def needed_by(name: str, code: str | bytes, without: Collection[str] = ()) -> st
 
 def names_filled(statement: ast.stmt) -> Iterator[str]:
     """Those that it may complete, as `TABLE[key] = value` and `TABLE.update()` do."""
-    for node in [] if isinstance(statement, Definition) else ast.walk(statement):
+    if isinstance(statement, Definition):  # As `@add_to(Model)` does.
+        calls = (each for each in statement.decorator_list if isinstance(each, ast.Call))
+        yield from (each.id for call in calls for each in call.args if isinstance(each, ast.Name))
+        return
+    for node in ast.walk(statement):
         match node:
             case (
-                ast.Subscript(value=ast.Name(id=name), ctx=ast.Store())
+                ast.Call(func=ast.Name(id="setattr"), args=[ast.Name(id=name), *_])
+                | ast.Subscript(value=ast.Name(id=name), ctx=ast.Store())
                 | ast.Attribute(value=ast.Name(id=name), ctx=ast.Store())
                 | ast.AugAssign(target=ast.Name(id=name))
                 | ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id=name))))

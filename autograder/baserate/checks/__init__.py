@@ -3,6 +3,7 @@
 from baserate.answers.values import Table
 from baserate.checks.api import as_array, as_indices, blame, expect, kept, outputs, raises, require
 from baserate.checks.compare import same
+from baserate.checks.growth import keeps_up
 from baserate.checks.inputs import fixed, generated, growing, ordinary
 from baserate.checks.rules import check
 
@@ -16,6 +17,7 @@ __all__ = [
     "fixed",
     "generated",
     "growing",
+    "keeps_up",
     "kept",
     "ordinary",
     "outputs",

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from baserate.answers.display import show
 from baserate.answers.host import Trouble
 from baserate.checks.compare import is_sequence, same, same_but_rounded
-from baserate.checks.display import show
 from baserate.checks.trail import Comparison, DidNotRaise, Wrong, current
 
 

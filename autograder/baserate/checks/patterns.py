@@ -20,11 +20,10 @@ GENERAL = {
     "array_as_condition": "An array is used as one true or false, as in `if values:` or `a and b`. "
     "Lists reach your code as arrays: use len(values), .any(), .all(), & or |.",
     "changed_arguments": "The caller still needs that argument as it was. "
-    "Work on a copy, and look for `+=`, `.sort()`, `shuffle` or an assignment to its items.",
+    "Find the step that changes it in place, and give that step a copy.",
     "wrong_type": "The result is {got}, where {expected} is due.{advice}",
     "wrong_shape": "The numbers are right but their shape is not: {got} instead of {expected}.",
-    "nan": "The result holds NaN, which comes from 0/0, inf - inf or the mean of nothing. "
-    "Find the first step where it appears.",
+    "nan": "The result holds NaN, which is no number. Find the first step where it appears.",
     "swapped_outputs": "The values are right but come back in the wrong order. "
     "The docstring gives the order.",
     "reversed": "The values are right but run backwards.",
@@ -73,11 +72,10 @@ def _patterns(comparisons: Sequence[Comparison]) -> Iterator[tuple[str, dict[str
                 yield "swapped_outputs", {}
     if several and all(same(c.got, _backwards(c.expected)) for c in comparisons):
         yield "reversed", {}
-    if np.isnan(_flat([first.got])).sum() > np.isnan(_flat([first.expected])).sum():
-        yield "nan", {}
-    if all(_flat([c.got]).shape == _flat([c.expected]).shape for c in comparisons):
+    if all(every_number([c.got]).shape == every_number([c.expected]).shape for c in comparisons):
         yield from _numeric_patterns(
-            _flat([c.got for c in comparisons]), _flat([c.expected for c in comparisons])
+            every_number([c.got for c in comparisons]),
+            every_number([c.expected for c in comparisons]),
         )
 
 
@@ -108,13 +106,13 @@ def _numeric_patterns(
         yield "constant_factor", {"factor": f"{factor:.6g}"}
 
 
-def _flat(value: Any) -> NDArray[np.float64]:
-    """Every number in `value`, in order."""
+def every_number(value: Any) -> NDArray[np.float64]:
+    """In order, at any depth."""
     if isinstance(value, dict):
         value = [value[key] for key in sorted(value, key=str)]
     if (numbers := numbers_in(value)) is not None:
         return numbers.ravel()
-    parts = [_flat(item) for item in value] if isinstance(value, list | tuple) else []
+    parts = [every_number(item) for item in value] if isinstance(value, list | tuple) else []
     return np.concatenate([np.empty(0), *parts])
 
 

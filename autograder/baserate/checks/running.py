@@ -3,6 +3,7 @@
 import inspect
 import os
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from baserate.answers.host import Host, Trouble
 from baserate.catalog import Exercise, Task
 from baserate.checks import fixtures
 from baserate.checks.fixtures import CHECK, SECRET
+from baserate.checks.rehearsal import what_was_due
 from baserate.checks.rules import UNROUNDED, VISIBLE, read_mark
 from baserate.checks.scoring import Score
 from baserate.checks.trail import Trail, current
@@ -108,7 +110,7 @@ def run_check(
     is_visible = check.part == VISIBLE
     may_round = score.has(UNROUNDED) and score.is_unproven(UNROUNDED)
     may_round &= check.part not in (VISIBLE, UNROUNDED)
-    trail = Trail(find_host, is_visible, score.kept, may_round)
+    trail = Trail(find_host, is_visible, score.kept, may_round, check.seconds)
     current.set(trail)
     try:
         item.obj(**arguments)
@@ -120,7 +122,11 @@ def run_check(
         error = raised
     if error is None and trail.last_call is None:
         raise GraderFault(f"{item.nodeid} never calls the answer, so it cannot fail.")
-    return reach_verdict(check, trail, error), error
+    verdict = reach_verdict(check, trail, error)
+    if is_visible and isinstance(error, Trouble) and verdict.call and not verdict.due:
+        verdict.due = what_was_due(partial(item.obj, **arguments), trail)
+        verdict.counterexample += f"\n{verdict.due}" if verdict.due else ""
+    return verdict, error
 
 
 class _OnlyThese:

@@ -53,7 +53,7 @@ class Score:
     def needs(self, check: Check) -> bool:
         """No check runs that cannot change the score, so a hang is not paid for twice."""
         if check.part == VISIBLE:
-            return not self._visible_ended
+            return not self._visible_ended and not (check.large and self.failures)
         if check.part in self._lost or (check.large and self._too_slow):
             return False
         if check.core:
@@ -66,6 +66,8 @@ class Score:
     def add(self, check: Check, verdict: Verdict) -> None:
         if check.part == VISIBLE:
             self._visible_ended |= verdict.status not in ("passed", "failed")
+            if check.large and verdict.out_of_resources and not verdict.mistake:
+                verdict.mistake, verdict.diagnosis = "too_slow", GENERAL["too_slow"]
             self.failures += [(check, verdict)] if verdict.status != "passed" else []
             return
         self._judged.add(check.part)
@@ -101,6 +103,7 @@ class Score:
             rules=rules,
             calls=sorted(self.called),
             assumed_right=sorted(self.assumed_right),
+            symptom=first.symptom,
         )
 
     def _earns_points(self) -> bool:

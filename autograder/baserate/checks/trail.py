@@ -1,21 +1,24 @@
 """The trail of one check: what it called, what came back and what it expected."""
 
 import pickle
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from baserate.answers.arguments import can_change
-from baserate.answers.host import Host, Request
+from baserate.answers.display import show
+from baserate.answers.host import MODULE, Host, Request
 from baserate.answers.values import Handle
-from baserate.checks.display import show
+
+# A mistake's id, if it names one, and what to say.
+Finding = tuple[str | None, str]
 
 
-@dataclass
+@dataclass(eq=False)
 class Call:
     # The call that made the object on which this one is a method.
     after: "Call | None"
@@ -23,6 +26,10 @@ class Call:
     args: tuple[Any, ...] | None
     kwargs: dict[str, Any]
     result: Any = None
+    float_errors: Sequence[str] = ()
+
+    def all_float_errors(self) -> list[str]:
+        return [*(self.after.all_float_errors() if self.after else []), *self.float_errors]
 
     def text(self, show: Callable[[Any], str] = show) -> str:
         named = [f"{key}={show(value)}" for key, value in self.kwargs.items()]
@@ -52,6 +59,12 @@ class DidNotRaise(Wrong):
     pass
 
 
+class TooSlow(Wrong):
+    def __init__(self, message: str, where: str) -> None:
+        super().__init__(message)
+        self.where = where
+
+
 @dataclass
 class Trail:
     find_host: Callable[[], Host]
@@ -60,7 +73,11 @@ class Trail:
     kept: Callable[[str], bool]
     # Rounding is charged by a rule of its own.
     may_round: bool
+    seconds: float
     last_call: Call | None = None
+    # Looks further into a wrong result that no known mistake explains.
+    fallback: Callable[[], Finding | None] | None = None
+    calls: list[Call] = field(default_factory=list)
     # Whether any argument could be changed, and the first call that changed one, with its name.
     could_change: bool = False
     change: tuple[Call, str] | None = None
@@ -78,6 +95,18 @@ class Trail:
         """Make one method of an object give `result`, to judge another that builds on it."""
         self.host.ask(Request(on._handle, method, pickle.dumps(((result,), {})), pins=True))
 
+    def time(self, task: str, args: Sequence[Any]) -> float:
+        seconds = self._measure(task, args, "seconds")
+        return max(seconds, 1e-6) if isinstance(seconds, float) else 0.0
+
+    def where_time_goes(self, task: str, args: Sequence[Any]) -> str:
+        return str(self._measure(task, args, "line"))[:600]
+
+    def _measure(self, task: str, args: Sequence[Any], what: Literal["seconds", "line"]) -> Any:
+        host, self.last_call = self.host, Call(None, task, tuple(args), {})
+        arguments = pickle.dumps((tuple(args), {}), protocol=4)
+        return host.ask(Request(MODULE, task, arguments, measures=what)).value
+
     def ask(self, on: "Proxy", name: str, args: Any = None, kwargs: Any = None) -> Any:
         arguments = None
         if args is not None:
@@ -88,8 +117,9 @@ class Trail:
             arguments = pickle.dumps((args, kwargs), protocol=4)
         host = self.host
         call = self.last_call = Call(on._origin, name, args, kwargs or {})
+        self.calls.append(call)
         reply = host.ask(Request(on._handle, name, arguments))
-        call.result = reply.value
+        call.result, call.float_errors = reply.value, reply.float_errors
         if isinstance(reply.value, Handle):
             call.result = Proxy(reply.value, call)
         # Fitting changes an estimator, so it belongs in the text of the calls that follow.

@@ -1,23 +1,24 @@
 """From the trail of one check to its verdict, and the mistake behind it."""
 
+import hashlib
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
 from baserate.answers.calls import Form
-from baserate.answers.host import LEFT_OVER, Kind, Trouble
-from baserate.answers.values import Table
-from baserate.checks.compare import first_difference, same
-from baserate.checks.display import show, show_exactly
-from baserate.checks.patterns import GENERAL, general_diagnosis
+from baserate.answers.display import show, show_exactly
+from baserate.answers.host import Kind, Trouble
+from baserate.checks.compare import first_difference
+from baserate.checks.diagnosing import Diagnosis, of_error, of_wrong_results
+from baserate.checks.patterns import GENERAL
+from baserate.checks.recognising import fingerprint
 from baserate.checks.rules import Check
-from baserate.checks.trail import Comparison, DidNotRaise, Trail
-from baserate.generated import read_generated
+from baserate.checks.trail import Call, Comparison, DidNotRaise, TooSlow, Trail
 from baserate.results import Status
 
 WRONG_RESULT = "gave a wrong result"
+_TWO_MISTAKES = "\nIts other results show that there is more than one mistake. Mend this one first."
 # The words hold nothing from the answer, so they are safe to show for a hidden input.
 _TROUBLES: dict[Kind, tuple[Status, str]] = {
     "raised": ("failed", "raised an error"),
@@ -47,6 +48,18 @@ class Verdict:
     # Whether it was given anything that it could change, and in a hidden check, that it did.
     could_change: bool = False
     change: "Verdict | None" = None
+    # The failing call and what was due: the parts of the counterexample that the check gave.
+    call: Call | None = None
+    comparison: Comparison | None = None
+    due: str = ""
+    states_its_rule: bool = False
+    diagnosis_quotes_the_answer: bool = False
+    symptom: str | None = None
+
+    def take(self, diagnosis: Diagnosis | None) -> None:
+        if diagnosis:
+            self.mistake, self.diagnosis = diagnosis.mistake, diagnosis.text
+            self.diagnosis_quotes_the_answer = diagnosis.quotes_the_answer
 
     @property
     def merit(self) -> tuple[bool, bool]:
@@ -60,14 +73,15 @@ class Verdict:
 def reach_verdict(check: Check, trail: Trail, error: Exception | None) -> Verdict:
     # Only instructors see a hidden input, and they need every digit of it.
     shown: Callable[[Any], str] = show if trail.thorough else show_exactly
+    called = dict(trail.host.called) if trail.last_call else {}
     verdict = _on_the_results(check, trail, error, shown)
-    verdict.called = dict(trail.host.called) if trail.last_call else {}
+    verdict.called = called
     verdict.could_change = trail.could_change
     if trail.change and not trail.thorough:
         call, name = trail.change
         example, mistake = f"{call.text(shown)}\nchanged its argument {name}", "changed_arguments"
         verdict.change = Verdict(
-            "failed", "changed an argument", example, mistake, GENERAL[mistake]
+            "failed", "changed an argument", example, mistake, GENERAL[mistake], call=call
         )
     return verdict
 
@@ -78,40 +92,58 @@ def _on_the_results(
     mismatch = next((c for c in trail.comparisons if not c.equal), None)
     stopped = isinstance(error, Trouble) and error.kind not in ("raised", "todo")
     if mismatch and not stopped:
-        verdict = Verdict("failed", WRONG_RESULT, _mismatch(mismatch, shown))
-        if trail.thorough:
-            verdict.fingerprint = _storable([c.got for c in trail.comparisons])
-            _recognise(verdict, check, trail.comparisons)
-        return verdict
+        return _on_a_mismatch(check, trail, mismatch, shown)
     if error is None:
         return Verdict("passed")
 
-    call, mistake = trail.last_call, getattr(error, "mistake", None)
+    call = trail.last_call
     if isinstance(error, Trouble):
         status, summary = _TROUBLES[error.kind]
         happened = f"raised {error.detail}" if error.kind == "raised" else error.detail or summary
         about_a_call = call and error.kind not in ("unloadable", "todo")
-        lines = [call.text(shown), happened] if call and about_a_call else [happened]
-        verdict = Verdict(status, summary, "\n".join(filter(None, lines)))
-        if error.detail.startswith("ValueError: The truth value of an"):
-            mistake = mistake or "array_as_condition"
-        mistake = "left_over_raise" if LEFT_OVER in error.errors else mistake
+        verdict = Verdict(status, summary, happened, call=call if about_a_call else None)
         verdict.out_of_resources = error.kind in ("timeout", "memory")
+        verdict.symptom = _digest(check.name, len(trail.calls), error.kind, error.errors[:1])
+    elif isinstance(error, TooSlow):
+        verdict = Verdict("timeout", "is too slow", str(error), call=call, out_of_resources=True)
     else:
         assert call is not None
         # Any other error means that the check could not use the form of what was returned.
         complaint = str(error) if isinstance(error, AssertionError) else ""
         complaint = complaint or f"expected: {check.behaviour}"
-        verdict = Verdict("failed", WRONG_RESULT)
-        verdict.counterexample = f"{call.text(shown)}\nreturned {shown(call.result)}\n{complaint}"
-        explained = isinstance(error, DidNotRaise) or mistake == "changed_arguments"
-        if call.result is None and call.args is not None and not explained:
-            mistake = "fit_returns_none" if call.name == "fit" else "returns_none"
-        if isinstance(error, DidNotRaise) and repr(call.result).endswith("Error object>"):
-            mistake = "error_returned"
-    if mistake and trail.thorough:
-        verdict.mistake, verdict.diagnosis = mistake, _message(check, mistake)
+        verdict = Verdict("failed", WRONG_RESULT, f"returned {shown(call.result)}\n{complaint}")
+        verdict.call, verdict.states_its_rule = call, True
+        verdict.due = complaint if isinstance(error, DidNotRaise) else ""
+        verdict.symptom = _digest(check.name, len(trail.calls), re.sub(r"[-\d.]+", "", complaint))
+    if verdict.call:
+        verdict.counterexample = f"{verdict.call.text(shown)}\n{verdict.counterexample}"
+    if trail.thorough:
+        verdict.take(of_error(check, trail, error))
     return verdict
+
+
+def _on_a_mismatch(
+    check: Check, trail: Trail, mismatch: Comparison, shown: Callable[[Any], str]
+) -> Verdict:
+    verdict, diagnosis = Verdict("failed", WRONG_RESULT), None
+    if trail.thorough:
+        verdict.fingerprint = fingerprint(trail.comparisons)
+        verdict.symptom = _digest(check.name, verdict.fingerprint)
+        verdict.take(diagnosis := of_wrong_results(check, trail))
+    is_one_of_two = diagnosis and diagnosis.shown_by
+    mismatch = is_one_of_two or mismatch
+    verdict.counterexample = _mismatch(mismatch, shown) + (_TWO_MISTAKES if is_one_of_two else "")
+    verdict.call, verdict.comparison, verdict.due = mismatch.call, mismatch, due(mismatch, shown)
+    return verdict
+
+
+def due(comparison: Comparison, shown: Callable[[Any], str] = show) -> str:
+    what = f"{comparison.what} to be " if comparison.what else ""
+    return f"expected {what}{shown(comparison.expected)}"
+
+
+def _digest(*facts: object) -> str:
+    return hashlib.sha256(repr(facts).encode(errors="replace")).hexdigest()[:12]
 
 
 def _mismatch(comparison: Comparison, shown: Callable[[Any], str]) -> str:
@@ -128,37 +160,3 @@ def _mismatch(comparison: Comparison, shown: Callable[[Any], str]) -> str:
             where = f"first differs at {place}" if place else "in full"
             lines.append(f"{where}: {show_exactly(found)}, expected {show_exactly(wanted)}")
     return "\n".join(lines)
-
-
-def _message(check: Check, mistake: str) -> str | None:
-    for known in read_generated(check.exercise).mistakes:
-        if (known.task, known.name) == (check.task, mistake):
-            return known.diagnosis
-    return GENERAL.get(mistake)
-
-
-def _recognise(verdict: Verdict, check: Check, comparisons: list[Comparison]) -> None:
-    """Name a known mistake only if the answer gives every result that the mistake gives."""
-    for known in read_generated(check.exercise).mistakes:
-        for name, results in known.fingerprints:
-            here = (known.task, name) == (check.task, check.name)
-            if here and same(verdict.fingerprint, results):
-                verdict.mistake, verdict.diagnosis = known.name, known.diagnosis
-                return
-    verdict.mistake, verdict.diagnosis = general_diagnosis(comparisons) or (None, None)
-
-
-def _storable(value: Any) -> Any:
-    """`value` as JSON can hold it, the same for a list as for an array."""
-    if isinstance(value, np.ndarray | np.generic | Table):
-        value = np.asarray(value).tolist()
-    if isinstance(value, frozenset):
-        return sorted(map(_storable, value), key=str)
-    if isinstance(value, dict):
-        pairs = ([_storable(key), _storable(item)] for key, item in value.items())
-        return sorted(pairs, key=lambda pair: str(pair[0]))
-    if isinstance(value, list | tuple):
-        return [_storable(item) for item in value]
-    if isinstance(value, float):
-        return float(f"{value:.9g}") if np.isfinite(value) else str(value)
-    return value if isinstance(value, int | str | None) else "object"

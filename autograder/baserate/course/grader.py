@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from baserate.answers.excerpts import code_by_task
 from baserate.course.applying import apply_settings
 from baserate.course.changes import changed_cells, missing_parts, moved_scores, parts_of
 from baserate.course.folders import Course
@@ -16,7 +17,6 @@ from baserate.course.release import task_cell
 from baserate.errors import UserError
 from baserate.grading.batch import grade_each
 from baserate.grading.contents import EXCHANGE_FILES
-from baserate.grading.excerpts import code_by_task
 from baserate.grading.submission import Submission
 from baserate.learner.written import AnswerFinder
 from baserate.results import SubmissionResult

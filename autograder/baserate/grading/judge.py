@@ -44,7 +44,7 @@ class Judge(CheckRunner):
     def host(self, answer: Answer, check: Check, stand_ins: Mapping[str, StandIn]) -> Host:
         references = (self._references.files[f"{name}.py"] for name in answer.program.tasks)
         host = self.workshop.host(answer, references, check.seconds)
-        host.begin(Start(check.task_id, stand_ins))
+        host.begin(Start(check.task_id, stand_ins, check.part == VISIBLE))
         return host
 
     def run(self, item: pytest.Function, find_host: Callable[[], Host], score: Score) -> Verdict:

@@ -22,7 +22,7 @@ from baserate.checks.verdict import Verdict
 from baserate.grading.job import Failure, Graded, Job
 from baserate.grading.judge import Judge
 from baserate.grading.memoriser import memorised_result
-from baserate.grading.messages import Example, explained
+from baserate.grading.messages import NOT_WRITTEN, Example, explained
 from baserate.results import SubmissionResult, TaskResult, total
 
 
@@ -62,6 +62,8 @@ class Marking:
         nothing = TaskResult(exercise.name, task.name, "todo", 0.0, task.points)
         if exercise.name not in self._answers:
             nothing.message = f"{exercise.module_file} was not found in the submission."
+            is_blank = exercise.name in self._job.submission.found - {*self._job.submission.answers}
+            nothing.message = NOT_WRITTEN if is_blank else nothing.message
             return nothing
         if self._job.mode == "memorise":
             return memorised_result(self._judge, self._answers[exercise.name], exercise, task)

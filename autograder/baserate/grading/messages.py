@@ -8,6 +8,8 @@ from baserate.checks.scoring import Score
 from baserate.checks.verdict import Verdict
 from baserate.results import TaskResult, task_names
 
+NOT_WRITTEN = "It is not written yet."
+
 
 class Example(NamedTuple):
     """The first visible check that fails."""
@@ -26,7 +28,7 @@ def explained(score: Score, example: Example | None) -> TaskResult:
         for check, verdict in score.failures
     ]
     if result.status == "todo":
-        lines = ["It is not written yet."]
+        lines = [NOT_WRITTEN]
     elif example:
         check, verdict, unaided = example
         shown = f'It {verdict.summary} in the visible check "{check.behaviour}"'

@@ -90,7 +90,8 @@ def _look_in_cells(submission: Submission, exercise: Exercise, known: Sequence[E
     taken = [task for task, choice in choices.items() if choice.excerpt]
     submission.in_cells += [f"{exercise.name}.{task}" for task in taken]
     has_lesson = any(exercise.name in notebook.lessons for notebook in submission.notebooks)
-    if choices:
+    tasks = [task.name for task in exercise.tasks]
+    if choices or (has_lesson and any(n.names_set.issuperset(tasks) for n in submission.notebooks)):
         submission.found.add(exercise.name)
     if taken and (has_lesson or 2 * len(taken) > len(exercise.tasks)):
         submission.attempted.add(exercise.name)

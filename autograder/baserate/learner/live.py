@@ -7,6 +7,7 @@ from typing import Any
 
 from baserate.answers.cells import statements_in
 from baserate.answers.notebooks import Cell, Notebook
+from baserate.answers.statements import Definition, is_written
 from baserate.catalog import Exercise
 from baserate.learner.workspace import Workspace
 
@@ -51,17 +52,23 @@ class LiveCells:
         self._add(Cell(f"cell [{number}]", run.raw_cell.replace("\r\n", "\n"), cell_id))
 
     def _add(self, new: Cell) -> None:
-        def is_replaced(cell: Cell) -> bool:
-            if cell.id:
-                return cell.id == new.id
-            # With no id to go by, it is taken for the same cell if it sets the same names.
-            return cell.text == new.text or set() < _names(cell) <= _names(new)
-
-        self._run = [*(cell for cell in self._run if not is_replaced(cell)), new]
+        if new.id and any(cell.id == new.id for cell in self._run):
+            self._run = [new if cell.id == new.id else cell for cell in self._run]
+        else:
+            self._run = [*(cell for cell in self._run if cell.id or not _is_edit(cell, new)), new]
 
     def _time_of_saving(self) -> int | None:
         return self._file.stat().st_mtime_ns if self._file.is_file() else None
 
 
-def _names(cell: Cell) -> set[str]:
-    return set().union(*(statement.binds for statement in statements_in(cell.code)))
+def _is_edit(old: Cell, new: Cell) -> bool:
+    """With no id to go by: the new one writes a definition of the old again, and loses nothing."""
+    before, after = (statements_in(cell.code) for cell in (old, new))
+    defined = {name for statement in before for name in statement.definitions}
+    rewrites = any(
+        name in defined and isinstance(node, Definition) and is_written(node, "")
+        for statement in after
+        for name, node in statement.definitions.items()
+    )
+    lost = {name for each in before for name in each.binds}.difference(*(s.binds for s in after))
+    return old.text == new.text or (rewrites and (bool(new.id) or not lost))

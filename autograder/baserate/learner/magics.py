@@ -70,7 +70,7 @@ class LessonMagics(Magics):
         # nbgrader's own execute step gives full marks to any cell that does not raise.
         if (step := os.environ.get("NBGRADER_EXECUTION")) == "autograde":
             raise NotSolved("This course is not set up for grading: run `baserate course init`.")
-        (exercise, *_), task = named_task(saved := self._saved(), line.split())
+        (exercise, *_), task = named_task(saved := self._saved(), _words(line))
         if task is None:
             raise UserError("Name a task, as in `%check EXERCISE TASK`.")
         workspace = saved if step else self._live.laid_over(saved, exercise)
@@ -88,7 +88,7 @@ class LessonMagics(Magics):
     @_shown
     def needs(self, line: str, cell: str) -> Panel | None:
         """`%%needs EXERCISE TASK...`: run the cell with those tasks, once they pass."""
-        name, *tasks = line.split() or [""]
+        name, *tasks = _words(line) or [""]
         (exercise,) = select((saved := self._saved()).exercises, [name])
         if not tasks or not set(tasks) <= {task.name for task in exercise.tasks}:
             raise UserError(f"After {name}, name its tasks as exercise.toml does.")
@@ -102,8 +102,8 @@ class LessonMagics(Magics):
     @_shown
     def hint(self, line: str) -> Panel:
         """`%hint [EXERCISE] [TASK]`: the next hint; by default, for the task last checked."""
-        exercises, task = named_task(saved := self._saved(), line.split() or self._last_checked)
-        for exercise in exercises if line else self._in_this_notebook(saved, exercises):
+        exercises, task = named_task(saved := self._saved(), _words(line) or self._last_checked)
+        for exercise in exercises if _words(line) else self._in_this_notebook(saved, exercises):
             asked = [task] if task else exercise.tasks
             workspace = self._live.laid_over(saved, exercise)
             results = self._judge(workspace, exercise, [each.name for each in asked]).results
@@ -119,8 +119,8 @@ class LessonMagics(Magics):
     @_shown
     def score(self, line: str) -> None:
         """`%score [EXERCISE]...`: how each task stands, and the next step."""
-        exercises = select((saved := self._saved()).exercises, line.split())
-        for exercise in exercises if line else self._in_this_notebook(saved, exercises):
+        exercises = select((saved := self._saved()).exercises, _words(line))
+        for exercise in exercises if _words(line) else self._in_this_notebook(saved, exercises):
             workspace = self._live.laid_over(saved, exercise)
             checked = self._judge(workspace, exercise, [task.name for task in exercise.tasks])
             panel = score_panel(workspace, exercise, checked.results)
@@ -151,6 +151,10 @@ class LessonMagics(Magics):
         self, workspace: Workspace, exercise: Exercise, tasks: list[str], afresh: bool = False
     ) -> Checked:
         return self._checker.check(Asked(workspace, exercise, tasks, afresh), _debug)
+
+
+def _words(line: str) -> list[str]:
+    return line.partition("#")[0].split()
 
 
 def _debug(said: str) -> str:

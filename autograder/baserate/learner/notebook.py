@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 
 from baserate.catalog import Exercise
 from baserate.errors import UserError
-from baserate.learner.written import written_cell
+from baserate.learner.written import SCORE_COMMENT, written_cell
 
 WRITTEN_TAG = "written"
 # A cell for each heading, so that the cell before a written answer is just its question.
@@ -48,7 +48,7 @@ def read_lesson(exercise: Exercise) -> list[NotebookNode]:
         cell.id = (
             written_cell(exercise) if is_written_answer(cell) else f"{exercise.name}-{position}"
         )
-    closing = f"# Your score, and the next step.\n%score {exercise.name}"
+    closing = f"{SCORE_COMMENT}\n%score {exercise.name}"
     return [*cells, nbformat.v4.new_code_cell(closing, id=f"{exercise.name}-score")]
 
 

@@ -133,7 +133,7 @@ class Practice(CheckRunner):
             self.answers[name].load_into(host)
             self._hosts[name] = host
         self.stopwatch.reset(check.seconds)
-        self._hosts[name].begin(Start(check.task_id, stand_ins))
+        self._hosts[name].begin(Start(check.task_id, stand_ins, check.part == VISIBLE))
         return self._hosts[name]
 
     def _waiting_or(self, verdict: Verdict, score: Score) -> Verdict:

@@ -25,10 +25,9 @@ _PRINTED_LINES = 20
 
 
 def explain(check: Check, verdict: Verdict) -> str:
-    wrong_result = verdict.summary == WRONG_RESULT
-    advice = verdict.diagnosis or (f"The rule: {check.behaviour}" if wrong_result else "")
-    repeated = check.behaviour in verdict.counterexample and not verdict.diagnosis
-    return "\n".join(filter(None, [verdict.counterexample, "" if repeated else advice]))
+    needs_the_rule = verdict.summary == WRONG_RESULT and not verdict.states_its_rule
+    rule = f"The rule: {check.behaviour}" if needs_the_rule and not verdict.mistake else ""
+    return "\n".join(filter(None, [verdict.counterexample, rule, verdict.diagnosis]))
 
 
 def shortened(printed: str) -> list[str]:

@@ -9,7 +9,7 @@ from baserate.answers.notebooks import read_notebook
 
 _SUCCESS = """\
 Every task passes the visible checks, and no written answer is blank.
-Grading also runs hidden checks, on edge cases and on speed. They ask only
+Grading also runs hidden checks, on many more inputs. They ask only
 for what the docstrings say, so read those again before you hand in."""
 _validate, _print_num_failed = Validator.validate, Validator._print_num_failed
 

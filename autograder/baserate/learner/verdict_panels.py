@@ -14,7 +14,7 @@ from baserate.results import STATUS_WORDS, Status, TaskResult
 
 IN_COLAB = "choose File > Download > Download .ipynb, and upload that one file"
 _TONES: dict[Status, Tone] = {"passed": "good", "todo": "plain", "waiting": "plain"}
-_HIDDEN = "Grading also runs hidden checks, on edge cases and speed: reread the docstrings."
+_HIDDEN = "Grading also runs hidden checks, on more inputs: reread the docstrings."
 
 
 def task_panel(

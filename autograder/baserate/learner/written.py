@@ -11,6 +11,7 @@ from baserate.answers.notebooks import DAMAGED, RawCell, id_of, raw_cells
 from baserate.catalog import Exercise
 
 PLACEHOLDERS = ("*Write your answer here.*", "YOUR ANSWER HERE")
+SCORE_COMMENT = "# Your score, and the next step."
 MAX_ANSWER_CHARACTERS = 20_000
 MAX_PICTURE_CHARACTERS = 10_000_000
 _PICTURE_DATA = re.compile(r"data:image/[\w+.-]+;base64,[\w+/=]*")
@@ -85,6 +86,8 @@ class AnswerFinder:
                 parts[under] += [_with_pictures(added, cell)] if added else []
             elif is_code and _SCORE_CELL.search(text):
                 is_past_the_end = True  # Text that is added at the very bottom still counts.
+                added = re.sub(r"(?m)^%.*", "", text.replace(SCORE_COMMENT, "")).strip()
+                parts[under or ""] += [f"````\n{added}\n````"] if added else []
             elif text in self._given or id_of(cell) in self._lesson_ids:
                 under = None if text else under
             elif under and not (is_code and (is_past_the_end or _NO_PROSE.search(text))):
@@ -100,12 +103,21 @@ def answer_to(exercise: Exercise, notebooks: Mapping[str, bytes]) -> str | None:
         with suppress(*DAMAGED):
             cells = [cell for cell in raw_cells(content) if _LESSON_ID.fullmatch(id_of(cell) or "")]
             lesson += [cell for cell in cells if "metadata" in cell]
+            lesson += _openings(raw_cells(content))
     own = [cell for cell in lesson if str(id_of(cell)).startswith(f"{exercise.name}-")]
     asking = [before for before, cell in pairwise(own) if id_of(cell) == name]
     question = (asking or [cell for cell in own if cell["cell_type"] == "markdown"][-1:])[:1]
     blank = {"metadata": {"nbgrader": {"solution": True, "grade_id": name}}}
     others = [cell | {"metadata": {"id": id_of(cell)}} for cell in lesson if id_of(cell) != name]
     return AnswerFinder([*others, *question, blank]).find(notebooks, [])[name]
+
+
+def _openings(cells: list[RawCell]) -> list[RawCell]:
+    """The first cell of each later lesson, which ends an answer even if no id has survived."""
+    ends = [at for at, cell in enumerate(cells) if _SCORE_CELL.search(text_of(cell))]
+    later = (cells[end:next_end] for end, next_end in pairwise(ends))
+    titles = ([cell for cell in each[1:] if text_of(cell).startswith("# ")] for each in later)
+    return [each[0] for each in titles if each]
 
 
 def _with_pictures(text: str, cell: RawCell) -> str:

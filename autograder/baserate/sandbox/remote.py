@@ -1,6 +1,7 @@
 """The trusted side's view of a worker: a host whose answer runs somewhere else."""
 
 import pickle
+import re
 from contextlib import suppress
 from typing import Any, get_args
 
@@ -8,6 +9,7 @@ import psutil
 
 from baserate.answers import wire
 from baserate.answers.calls import Form
+from baserate.answers.explaining.errors import PREFIX
 from baserate.answers.host import MAX_LOAD_ERRORS, Kind, Reply, Request, Start, Trouble
 from baserate.answers.sources import Program
 from baserate.sandbox.launcher import Launcher, Worker
@@ -68,11 +70,14 @@ class RemoteHost:
             reply = None
         watch.awaiting_reply = False
         match reply:
-            case [str("ok"), value, None | str() as changed]:
-                return Reply(value, changed and changed[:100])
-            case [str(kind), str(detail), list(errors)] if kind in get_args(Kind):
-                names = tuple(name for name in errors if isinstance(name, str))
-                raise Trouble(kind, detail[:2000], names)  # type: ignore[arg-type]
+            case [str("ok"), value, None | str() as changed, list(float_errors)]:
+                return Reply(value, changed and changed[:100], _texts(float_errors[:3]))
+            case [str(kind), str(detail), list(errors), advice] if kind in get_args(Kind):
+                trouble = Trouble(kind, detail[:2000], _texts(errors))  # type: ignore[arg-type]
+                match advice:
+                    case (str(name), str(text)) if re.fullmatch(rf"{PREFIX}\w{{1,40}}", name):
+                        trouble.advice = name, text[:600]
+                raise trouble
         self.close()
         raise Trouble(watch.broken_limit or "died")
 
@@ -82,3 +87,7 @@ class RemoteHost:
                 self.called[task] = form
                 return True
         return False
+
+
+def _texts(items: list[Any]) -> tuple[str, ...]:
+    return tuple(item[:600] for item in items if isinstance(item, str))

@@ -74,10 +74,10 @@ def serve(requests: IO[bytes], replies: IO[bytes], confined: bool) -> NoReturn:
 def _answer(host: LocalHost, request: Program | Request) -> bytes:
     try:
         if isinstance(request, Program):
-            return wire.encode(["ok", host.load(request), None])
+            return wire.encode(["ok", host.load(request), None, []])
         return host.encoded_reply(request)
     except Trouble as trouble:
-        return wire.encode([trouble.kind, trouble.detail, list(trouble.errors)])
+        return wire.encode([trouble.kind, trouble.detail, list(trouble.errors), trouble.advice])
 
 
 def _run_nursery(control: socket.socket, secrets: list[Path]) -> None:

@@ -1,0 +1,1 @@
+"""Looking at a learner's code as it runs, to say in terms of its own values what went wrong."""

@@ -1,0 +1,73 @@
+"""The line of a learner's code at which the time goes."""
+
+import ast
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable
+from types import FrameType
+from typing import Any
+
+from baserate.answers.explaining.scene import quoted
+from baserate.answers.explaining.values import called_name
+from baserate.answers.restrictions import MODULE_PREFIX
+
+Line = tuple[str, int]
+_SEARCHES, _SHIFTS = ("count", "index", "remove"), ("insert", "pop")
+_COPIES = ("concatenate", "delete", "hstack", "vstack", "concat")
+
+
+def hottest_line(run: Callable[[], object]) -> tuple[Line, float] | None:
+    """With its share of the time. What a library does for a line counts as that line's."""
+    spent: Counter[Line] = Counter()
+    stack: list[Line] = [("", 0)]
+    since = time.perf_counter_ns()
+
+    def note(frame: FrameType, event: str, argument: Any) -> Any:
+        nonlocal since
+        if event == "call" and not frame.f_globals.get("__name__", "").startswith(MODULE_PREFIX):
+            return None
+        spent[stack[-1]] += time.perf_counter_ns() - since
+        here = frame.f_code.co_filename, frame.f_lineno
+        if event == "call":
+            stack.append(here)
+        elif event == "return":
+            stack.pop()
+        else:
+            stack[-1] = here
+        since = time.perf_counter_ns()
+        return note
+
+    tracer = sys.gettrace()
+    sys.settrace(note)
+    try:
+        run()
+    finally:
+        sys.settrace(tracer)
+    del spent["", 0]
+    return next(((line, took / spent.total()) for line, took in spent.most_common(1)), None)
+
+
+def advice_for(tree: ast.Module, line: int) -> str:
+    for node in (each for each in ast.walk(tree) if getattr(each, "lineno", 0) == line):
+        name, owner = called_name(node), getattr(getattr(node, "func", None), "value", None)
+        if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.In | ast.NotIn):
+            return (
+                f"{quoted(node)} searches {quoted(node.comparators[0])} from end to end each time, "
+                "unless that is a set. Use a set, a boolean mask or slices."
+            )
+        is_numpy = owner is not None and ast.unparse(owner) in ("np", "numpy", "pd")
+        if name in _COPIES or (is_numpy and name in ("append", "insert")):
+            return (
+                f"`{name}` copies all that it is given. Collect the pieces in a list, and join "
+                "once."
+            )
+        if name in _SEARCHES + _SHIFTS and owner:
+            return (
+                f"`.{name}` goes through all of {quoted(owner)} each time. Count once, and keep "
+                "that."
+            )
+    return (
+        "Its work grows with the number of rows times itself, as when all the rows are looked at "
+        "for each row. Sort or count once, and reuse that."
+    )

@@ -1,0 +1,114 @@
+"""The one most useful thing to say of a visible check's failure, and never a false one."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+
+from baserate.answers.excerpts import code_by_task
+from baserate.answers.host import LEFT_OVER, Trouble
+from baserate.checks import recognising
+from baserate.checks.locating import located
+from baserate.checks.patterns import GENERAL, every_number, general_diagnosis
+from baserate.checks.rules import Check
+from baserate.checks.trail import Comparison, DidNotRaise, TooSlow, Trail
+from baserate.generated import read_generated
+
+
+@dataclass
+class Diagnosis:
+    # None if it only says where to look.
+    mistake: str | None
+    text: str
+    # Whether the text holds anything that the answer gave.
+    quotes_the_answer: bool = True
+    # For a mistake that is not the only one, the example that shows it.
+    shown_by: Comparison | None = None
+
+
+def of_wrong_results(check: Check, trail: Trail) -> Diagnosis | None:
+    return next(_of_wrong_results(check, trail), None)
+
+
+def of_error(check: Check, trail: Trail, error: Exception) -> Diagnosis | None:
+    mistake, call = getattr(error, "mistake", None), trail.last_call
+    if isinstance(error, TooSlow):
+        return Diagnosis("too_slow", error.where or GENERAL["too_slow"])
+    if isinstance(error, Trouble):
+        if LEFT_OVER in error.errors:
+            return _named(check, trail, "left_over_raise")
+        if error.advice:
+            name, text = error.advice
+            # What the input proves comes first, and then what the values show.
+            listed = _named(check, trail, mistake or name.partition(":")[2])
+            return (
+                Diagnosis(listed.mistake, f"{listed.text} {text}" if mistake else text)
+                if listed
+                else Diagnosis(name, text)
+            )
+        if error.detail.startswith("ValueError: The truth value of an"):
+            mistake = mistake or "array_as_condition"
+    elif call:
+        explained = isinstance(error, DidNotRaise) or mistake == "changed_arguments"
+        if call.result is None and call.args is not None and not explained:
+            mistake = "fit_returns_none" if call.name == "fit" else "returns_none"
+        if isinstance(error, DidNotRaise) and repr(call.result).endswith("Error object>"):
+            mistake = "error_returned"
+    return _named(check, trail, mistake)
+
+
+def _of_wrong_results(check: Check, trail: Trail) -> Iterator[Diagnosis]:
+    comparisons = list(trail.comparisons)
+    # Any number of mistakes give nothing but NaN.
+    results = every_number([each.got for each in comparisons])
+    not_finite = _not_finite(next(each for each in comparisons if not each.equal))
+    if not_finite and not np.isfinite(results).any():
+        yield not_finite
+    if found := recognising.alone(check, comparisons):
+        yield _known(check, trail, found)
+    if not_finite:
+        yield not_finite
+    if pattern := general_diagnosis(comparisons):
+        yield Diagnosis(*pattern, quotes_the_answer="{" in GENERAL[pattern[0]])
+    if found := recognising.beside_another(check, comparisons):
+        yield _known(check, trail, found)
+    with suppress(Trouble):
+        if trail.fallback and (finding := trail.fallback()):
+            yield Diagnosis(*finding)
+    if place := located(check, comparisons):
+        yield Diagnosis(None, place)
+
+
+def _not_finite(comparison: Comparison) -> Diagnosis | None:
+    got, expected = (every_number(each) for each in (comparison.got, comparison.expected))
+    events = comparison.call.all_float_errors() if comparison.call else []
+    makers = [n for n, event in enumerate(events) if "invalid value" in event or "too few" in event]
+    if np.isnan(got).sum() > np.isnan(expected).sum():
+        if not makers:
+            return Diagnosis("nan", GENERAL["nan"], quotes_the_answer=False)
+        # An infinity before it is often what the NaN is made of.
+        causes = dict.fromkeys([events[0], events[makers[0]]])
+        return Diagnosis("nan", " ".join(["The result holds NaN.", *causes]))
+    if events and np.isinf(got).sum() > np.isinf(expected).sum():
+        return Diagnosis("infinite", f"The result holds an infinity. {events[0]}")
+    return None
+
+
+def _known(check: Check, trail: Trail, found: recognising.Recognised) -> Diagnosis:
+    text = _true_of_the_code(found.mistake.diagnosis, check, trail)
+    return Diagnosis(found.mistake.name, text, False, found.shown_by)
+
+
+def _named(check: Check, trail: Trail, mistake: str | None) -> Diagnosis | None:
+    own = (each for each in read_generated(check.exercise).mistakes if each.task == check.task)
+    text = next(
+        (each.diagnosis for each in own if each.name == mistake), GENERAL.get(mistake or "")
+    )
+    return Diagnosis(mistake, _true_of_the_code(text, check, trail), False) if text else None
+
+
+def _true_of_the_code(text: str, check: Check, trail: Trail) -> str:
+    if "`" not in text:
+        return text
+    return recognising.true_of(text, code_by_task(trail.host.program, check.exercise)[check.task])
