@@ -19,12 +19,16 @@ class KnownMistake(msgspec.Struct, omit_defaults=True):
     diagnosis: str
     # Each is the name of a visible check and every result that the mistake gives in it.
     fingerprints: list[tuple[str, list[Any]]] = []
+    # Digests of the results that it gives together with another mistake.
+    beside_another: list[str] = []
 
 
 class Generated(msgspec.Struct):
     version: int
     stub: str
     mistakes: list[KnownMistake]
+    # A digest of all that the pairs of mistakes were worked out from. A file from 0.2 has none.
+    pairs_from: str = ""
 
 
 def generated_file(exercise: Exercise) -> Path:

@@ -135,9 +135,9 @@ def numbered(y):
 
 
 def with_common_rows(rare, count):
-    """X and y: these rows of class 1, then `count` of class 0 scattered among them."""
+    """X and y: `count` rows of class 0, then these rows of class 1, which lie among them."""
     common = default_rng(0).uniform(-9, 9, (count, 2)).round(2)
-    return np.concatenate([rare, common]), np.repeat([1, 0], [len(rare), count])
+    return np.concatenate([common, rare]), np.repeat([0, 1], [count, len(rare)])
 
 
 # The rules. `mistake=` names the advice that you get when a rule is broken. Rows are compared as
@@ -216,6 +216,11 @@ def explain_points(points, copies, members, X, k):
         if all_between(*neighbour_pairs(members, k, order=1)):
             return "manhattan"
         return "neighbour_too_far"
+    # The rows of X at the positions that the members have within their class.
+    others, both = X[: len(members)], np.concatenate([X[: len(members)], members])
+    in_all_of_x = np.repeat(both, len(others), axis=0), np.tile(others, (len(both), 1))
+    if all_between(*in_all_of_x):
+        return "positions_in_the_wrong_array"
     if all_between(np.repeat(members, len(X), axis=0), np.tile(X, (len(members), 1))):
         return "other_class"
     low, high = np.minimum(starts, ends), np.maximum(starts, ends)

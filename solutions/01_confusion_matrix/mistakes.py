@@ -16,8 +16,9 @@ RATIOS = {
 ALL_ROWS = "tn + fp + fn + tp"
 
 TILDE = (
-    "The results are those of applying `~` to the integers 0 and 1, which gives -1 and -2. "
-    'It means "not" only for booleans.'
+    "The results are those of turning the labels 0 and 1 into -1 and -2. That is what `~` does to "
+    "integers: it means"
+    ' "not" only for booleans.'
 )
 POSITIONS = (
     "The results are those of indexing with 0s and 1s, which picks row 0 and row 1 over and over. "
@@ -90,7 +91,8 @@ def in_every_ratio(task, nothing):
             task,
             "whole_number_division",
             formula(task, f"{top} // ({bottom}) if {bottom} else 0.0"),
-            "Each share is cut down to a whole number, as `//` and `int()` do. Keep the fraction.",
+            "Each share is cut down to a whole number. That is what `//` does. `int` cuts the "
+            "fraction off. Keep the fraction.",
         ),
         Mistake(task, "percent", ratio(task, f"100 * {top}", bottom)),
         Mistake(task, "rounded", formula(task, f"round({share}, 3) if {bottom} else 0.0")),
@@ -222,7 +224,7 @@ MISTAKES = [
         "labels_as_positions",
         {UNIQUE: "counts = np.bincount(y)"},
         "It handles labels such as 0, 1 and 2, but raises an error on negative numbers or strings. "
-        "np.bincount has that limit; np.unique does not.",
+        "`np.bincount` has that limit; np.unique does not.",
     ),
     Mistake(BASELINE, "percent", {SHARE: f"100 * {SHARE}"}),
     Mistake(
@@ -265,8 +267,8 @@ MISTAKES = [
         COUNTS,
         "is_true",
         {AS_BOOL: "(np.array([v is True for v in y]) for y in (y_true, y_pred))"},
-        "Every row is counted as a true negative. If you wrote `is True`, "
-        "that never holds for a NumPy value: compare with `==`.",
+        "Every row is counted as a true negative. With a NumPy value, `is` never finds True: "
+        "compare for equality.",
     ),
     Mistake(
         COUNTS,
@@ -286,8 +288,6 @@ MISTAKES = [
         COUNTS,
         "array_as_condition",
         {TP: "np.count_nonzero(positive and flagged)"},
-        'If the error says "truth value of an array": `and`, `not` and `if` take one value, not an '
-        "array. Combine arrays with `&`, and put each comparison in brackets.",
     ),
     Mistake(COUNTS, "array_as_condition", {TP: "np.count_nonzero(y_true == 1 & y_pred == 1)"}),
     Mistake(

@@ -122,7 +122,7 @@ MISTAKES = [
         "strictly_above",
         curve_by(recounted("np.append(np.inf, ranked[ends])", ">")),
         "A row whose score equals the threshold is left out, so the curve never reaches (1, 1). "
-        "Flag with >=, not >.",
+        "It must be flagged too. Look at your `>`.",
     ),
     Mistake(
         CURVE,
@@ -201,8 +201,9 @@ MISTAKES = [
         CURVE,
         "tilde_on_integers",
         {"np.logical_not(labels)": "~labels"},
-        "fpr is what comes of applying `~` to the integers 0 and 1, which gives -1 and -2. "
-        'It means "not" only for booleans.',
+        "fpr is what comes of turning the labels 0 and 1 into -1 and -2. That is what `~` does to "
+        "integers: it means"
+        ' "not" only for booleans.',
     ),
     Mistake(
         CURVE,

@@ -87,7 +87,8 @@ MISTAKES = [
             "    found[ends] = np.append(0, found[ends][:-1])\n"
             "    precision = found[ends] / np.maximum(above, 1)"
         },
-        "A row whose score equals the threshold is left out. Flag with >=, not >.",
+        "A row whose score equals the threshold is left out. It must be flagged too. Look at your "
+        "`>`.",
     ),
     Mistake(
         CURVE,

@@ -73,7 +73,7 @@ def in_either_task(task):
             "strictly_above",
             recounted(task, "np.unique(scores)[::-1]", ">"),
             "The results are one score too low, as when a row that equals the threshold is left "
-            "unflagged. Flag with >=, not >.",
+            "unflagged. It must be flagged too. Look at your `>`.",
         ),
         Mistake(
             task,
@@ -169,8 +169,8 @@ MISTAKES = [
         TARGET,
         "unreachable_target",
         {RAISE: "return float(thresholds[-1])"},
-        "No threshold reaches this target, yet the function returns. Raise ValueError; "
-        "np.argmax will not warn you, as it gives 0 when nothing is True.",
+        "No threshold reaches this target, yet the function returns. Raise ValueError. "
+        "`np.argmax` will not warn you, as it gives 0 when nothing is True.",
     ),
     Mistake(TARGET, "unreachable_target", {RAISE: "return np.inf"}),
     Mistake(TARGET, "rounded", {LOWEST: "round(float(reaching.min()), 2)"}),

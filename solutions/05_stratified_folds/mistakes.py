@@ -47,8 +47,8 @@ DIAGNOSES = {
     "tested_twice": "A row is tested more than once, so it would count more than the others. Look "
     "for slices that overlap, a list that is never emptied, or random draws that can repeat. "
     "Note that `[[]] * n` is one list n times over.",
-    "leftovers_dropped": "The rows left over from the division are never tested. `//` throws the "
-    "remainder away: those rows need a fold too.",
+    "leftovers_dropped": "The rows left over from the division are never tested. They need a "
+    "fold too. `//` throws the remainder away.",
     "leftovers_in_one_fold": "One fold takes all the rows left over from the division. Hand them "
     "out one to a fold, so that counts differ by at most 1.",
     "trains_on_test_rows": "A test row is also a training row, so the model would be tested on "

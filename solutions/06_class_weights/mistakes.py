@@ -85,7 +85,8 @@ FORMULAS = [
         "floor_division",
         ["len(y) // (len(classes) * counts)"],
         "The weights have lost their fractions. "
-        "That comes from //, from int(), or from storing them in an array of integers.",
+        "`//` does that. `int` cuts a fraction off. Storing a weight in an array of integers "
+        "would also cut it.",
     ),
 ]
 
@@ -109,8 +110,8 @@ MISTAKES = [
         CLASS,
         "labels_as_positions",
         {COUNT: "counts = np.bincount(y)\n    classes = np.arange(len(counts))"},
-        "Every number from 0 to the largest label is counted as a class, as np.bincount does. "
-        "Only the labels that occur are classes.",
+        "Every number from 0 to the largest label is counted as a class. `np.bincount` counts "
+        "that way. Only the labels that occur are classes.",
     ),
     Mistake(
         CLASS,

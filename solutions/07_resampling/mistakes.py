@@ -74,7 +74,9 @@ DIAGNOSES = {
     "neighbour_too_far": "The new points join rows of the right class, but some of those are not "
     "among each other's k nearest. Look at the distances, their order and how many you keep.",
     "other_class": "Some new points lead towards a row of another class. Look for neighbours "
-    "within the class, and remember that a position within it is not a row number of X.",
+    "within the class only.",
+    "positions_in_the_wrong_array": "The new points come from the first rows of X, whatever their "
+    "class. A position within the class is not a row number of X: use it on the class's own rows.",
     "gap_per_column": "The new points fill the box between a row and its neighbour, not the line. "
     "Draw one gap for a point, and use it for all of its columns.",
     "whole_numbers": "With whole numbers in X, the new points are whole numbers too. An integer "
@@ -213,6 +215,12 @@ MISTAKES = [
         SMOTE,
         "other_class",
         {"[:, None] - members": "[:, None] - X", "members[ends]": "X[ends]"},
+    ),
+    *named(
+        SMOTE,
+        "positions_in_the_wrong_array",
+        {"members[ends]": "X[ends]"},
+        {"members[starts] + ": "X[starts] + ", "members[ends] - members[": "X[ends] - X["},
     ),
     *named(SMOTE, "gap_per_column", {GAPS: "rng.random((needed, X.shape[1]))"}),
     *named(SMOTE, "whole_numbers", {JOIN_X: f"{JOIN_X}.astype(X.dtype)"}),

@@ -96,7 +96,7 @@ MISTAKES = [
     *spread(
         "mean_cut_to_integer",
         {MEAN: "np.sum(values) // len(values)"},
-        "The mean is cut to a whole number. Keep all its digits: `/` does, and `//` does not.",
+        "The mean is cut to a whole number. Keep all its digits. `//` drops them.",
     ),
     *spread(
         "mean_rounded",
@@ -128,7 +128,7 @@ MISTAKES = [
         STD,
         "halved_not_rooted",
         {ROOT: "sample_variance(values) ** 1 / 2"},
-        "This is half the variance. Python reads `v ** 1/2` as `(v ** 1) / 2`.",
+        "This is half the variance. With `**`, Python reads v ** 1/2 as (v ** 1) / 2.",
     ),
     Mistake(STD, "rounded", {ROOT: f"round({ROOT}, 2)"}),
     Mistake(

@@ -211,7 +211,7 @@ def common(task, priors, sizes, table, smoothed, score, evidence):
 
 UINT8 = (
     "The totals wrap round after 255, because they are kept as uint8 like X. "
-    "np.sum widens the type for you; `+`, `@` and Python's sum do not."
+    "Make the type wider before you add them up. `@` keeps it as it is."
 )
 
 MISTAKES = [
@@ -348,8 +348,8 @@ MISTAKES = [
         BERNOULLI,
         "tilde_on_integers",
         {PRESENT: "present = (X > 0).astype(int)"},
-        "`~` is applied to integers, where it turns 0 and 1 into -1 and -2. "
-        "It means 'not' only for booleans.",
+        "The 0s and 1s are turned into -1 and -2. That is what `~` does to integers: it means "
+        "'not' only for booleans.",
     ),
     *(
         Mistake(

@@ -1,13 +1,18 @@
 """`baserate build`: the stub and `generated.json`, derived from the solutions folder."""
 
+import ast
+import hashlib
 from collections.abc import Iterator
 
 import msgspec
+from tqdm import tqdm
 
 from baserate.authoring.mistakes import Mistake, read_mistakes, submission_with
+from baserate.authoring.pairs import paired, to_name
 from baserate.authoring.stubs import make_stub
 from baserate.catalog import Exercise
 from baserate.checks.compare import same
+from baserate.checks.recognising import telling_digest
 from baserate.errors import UserError
 from baserate.generated import Generated, KnownMistake, generated_file, read_generated
 from baserate.grading.job import Graded, Job, Mode
@@ -22,7 +27,8 @@ def build(exercise: Exercise, suite: Suite, pool: Pool) -> Iterator[str]:
     if not generated_file(exercise).exists():
         _write(exercise, Generated(1, "", []))
     old, new = read_generated(exercise), derive(exercise, suite, pool)
-    if is_stale(old, new):
+    if is_stale(old, new) or not old.pairs_from:
+        _add_pairs(exercise, suite, pool, new)
         _write(exercise, new)
         yield f"wrote {generated_file(exercise)}"
     current = stub_file.read_text("utf-8") if stub_file.exists() else old.stub
@@ -49,11 +55,41 @@ def derive(exercise: Exercise, suite: Suite, pool: Pool) -> Generated:
             fingerprint = (failure.check, failure.fingerprint)
             if fingerprint not in entry.fingerprints:
                 entry.fingerprints.append(fingerprint)
-    return Generated(1, stub, list(known.values()))
+    reference = exercise.reference(suite.solutions).read_text("utf-8-sig")
+    # As syntax trees, so that a change of layout or a comment does not count.
+    sources = [ast.dump(ast.parse(exercise.visible_checks.read_bytes())), reference]
+    sources += [repr((mistake.task, mistake.name, mistake.edits)) for mistake in mistakes]
+    digest = hashlib.sha256("".join(sources).encode()).hexdigest()[:16]
+    return Generated(1, stub, list(known.values()), digest)
+
+
+def _add_pairs(exercise: Exercise, suite: Suite, pool: Pool, generated: Generated) -> None:
+    """There are thousands, so `verify` does not work them out again."""
+    reference = exercise.reference(suite.solutions).read_text("utf-8-sig")
+    known = {(each.task, each.name): each for each in generated.mistakes}
+    mistakes = read_mistakes(exercise, suite.solutions)
+    by_results = [m for m in mistakes if m.diagnosis and known[m.task, m.name].fingerprints]
+    runs = [
+        (pair, pool.submit(_job(suite, exercise, pair[0], code, "visible")))
+        for pair, code in paired(by_results, reference)
+    ]
+    found = []
+    for pair, run in tqdm(runs, exercise.name, leave=False, unit=" pairs", disable=None):
+        failure = must_be_graded(run.result()).visible.get(f"{exercise.name}.{pair[0].task}")
+        if failure and (digest := telling_digest(failure.check, failure.fingerprint)):
+            found.append((pair, digest))
+    # Where one mistake hides the other, the results are those of the one alone.
+    alone = {telling_digest(*each) for mistake in known.values() for each in mistake.fingerprints}
+    for mistake, digest in to_name(each for each in found if each[1] not in alone):
+        known[mistake.task, mistake.name].beside_another.append(digest)
 
 
 def mistake_job(suite: Suite, exercise: Exercise, mistake: Mistake, mode: Mode = "grade") -> Job:
     code = mistake.apply(exercise.reference(suite.solutions).read_text("utf-8-sig"))
+    return _job(suite, exercise, mistake, code, mode)
+
+
+def _job(suite: Suite, exercise: Exercise, mistake: Mistake, code: str, mode: Mode) -> Job:
     submission = submission_with(suite, exercise, code, mistake.name)
     return Job(submission, exercise.name, mistake.task if mode == "visible" else None, mode)
 
@@ -65,12 +101,15 @@ def must_be_graded(graded: Graded) -> Graded:
 
 
 def is_stale(stored: Generated, fresh: Generated) -> bool:
+    alone = [msgspec.structs.replace(each, beside_another=[]) for each in stored.mistakes]
+    comparable = Generated(1, stored.stub, alone, stored.pairs_from or fresh.pairs_from)
     # The last digits of a result vary between machines.
-    return not same(msgspec.to_builtins(stored), msgspec.to_builtins(fresh))
+    return not same(msgspec.to_builtins(comparable), msgspec.to_builtins(fresh))
 
 
 def _write(exercise: Exercise, generated: Generated) -> None:
     encode = msgspec.json.encode
     mistakes = b",\n".join(encode(mistake) for mistake in generated.mistakes)
-    content = b'{"version":%d,\n"stub":%b,\n"mistakes":[\n%b\n]}\n'
-    write_whole(generated_file(exercise), content % (1, encode(generated.stub), mistakes))
+    content = b'{"version":%d,\n"pairs_from":%b,\n"stub":%b,\n"mistakes":[\n%b\n]}\n'
+    fields = (1, encode(generated.pairs_from), encode(generated.stub), mistakes)
+    write_whole(generated_file(exercise), content % fields)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from itertools import chain
 
+from baserate.answers.explaining.errors import PREFIX as SEEN
 from baserate.answers.statements import needed_by
 from baserate.authoring.build import derive, is_stale, mistake_job, must_be_graded
 from baserate.authoring.mistakes import Mistake, read_alternatives, read_mistakes, submission_with
@@ -69,12 +70,17 @@ def _edited_tasks(exercise: Exercise, reference: str, wrong: str) -> set[str]:
     }
 
 
+def _is_read_off(mistake: str | None) -> bool:
+    """It tells what was seen in the running code, so it is true of any answer."""
+    return (mistake or "").startswith(SEEN)
+
+
 def _misjudged(mistake: Mistake, edited: set[str], graded: Graded) -> Iterator[str]:
     for task in graded.result.tasks:
         if task.task != mistake.task:
             if task.task not in edited and task.status != "passed":
                 yield f"also costs points in {task.task}, which it does not edit"
-            if task.mistake not in (None, mistake.name):
+            if task.mistake not in (None, mistake.name) and not _is_read_off(task.mistake):
                 yield f"makes {task.task} get the false diagnosis {task.mistake}"
             continue
         shown = graded.visible.get(f"{task.exercise}.{task.task}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -13,7 +13,7 @@ from baserate.checks.locating import located
 from baserate.checks.patterns import GENERAL, every_number, general_diagnosis
 from baserate.checks.rules import Check
 from baserate.checks.trail import Comparison, DidNotRaise, TooSlow, Trail
-from baserate.generated import read_generated
+from baserate.generated import KnownMistake, read_generated
 
 
 @dataclass
@@ -23,8 +23,7 @@ class Diagnosis:
     text: str
     # Whether the text holds anything that the answer gave.
     quotes_the_answer: bool = True
-    # For a mistake that is not the only one, the example that shows it.
-    shown_by: Comparison | None = None
+    is_one_of_two: bool = False
 
 
 def of_wrong_results(check: Check, trail: Trail) -> Diagnosis | None:
@@ -72,7 +71,7 @@ def _of_wrong_results(check: Check, trail: Trail) -> Iterator[Diagnosis]:
     if pattern := general_diagnosis(comparisons):
         yield Diagnosis(*pattern, quotes_the_answer="{" in GENERAL[pattern[0]])
     if found := recognising.beside_another(check, comparisons):
-        yield _known(check, trail, found)
+        yield replace(_known(check, trail, found), is_one_of_two=True)
     with suppress(Trouble):
         if trail.fallback and (finding := trail.fallback()):
             yield Diagnosis(*finding)
@@ -95,9 +94,8 @@ def _not_finite(comparison: Comparison) -> Diagnosis | None:
     return None
 
 
-def _known(check: Check, trail: Trail, found: recognising.Recognised) -> Diagnosis:
-    text = _true_of_the_code(found.mistake.diagnosis, check, trail)
-    return Diagnosis(found.mistake.name, text, False, found.shown_by)
+def _known(check: Check, trail: Trail, known: KnownMistake) -> Diagnosis:
+    return Diagnosis(known.name, _true_of_the_code(known.diagnosis, check, trail), False)
 
 
 def _named(check: Check, trail: Trail, mistake: str | None) -> Diagnosis | None:

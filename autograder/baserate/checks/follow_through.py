@@ -52,6 +52,10 @@ class FollowThrough:
             if verdict.status == "timeout":
                 score.held_up_by |= faulty
 
+    def stand_ins(self, score: Score, solutions: Path) -> dict[str, StandIn]:
+        """Those with which a task was judged."""
+        return {task: self._stand_in(task, score, solutions) for task in score.assumed_right}
+
     def _stand_in(self, task_id: str, score: Score, solutions: Path) -> StandIn:
         exercise, task = self._tasks[task_id]
         code = _definition(exercise.reference(solutions), task.name)

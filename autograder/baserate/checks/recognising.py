@@ -1,9 +1,10 @@
 """Telling from an answer's results which known mistake it makes, alone or beside another."""
 
+import hashlib
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -14,84 +15,88 @@ from baserate.checks.rules import Check
 from baserate.checks.trail import Comparison
 from baserate.generated import KnownMistake, read_generated
 
-# How many telling values must agree before a mistake is named on a part of the results.
-ENOUGH_EVIDENCE = 2.0
+# Many mistakes give these. Several other numbers are seldom all reached in two ways.
+_PLAIN_NUMBERS, _TELLING_NUMBERS = {0.0, 0.5, 1.0, -1.0}, 2
 # Slips in the form of a result, through which a mistake in its values can still be seen.
 _OF_FORM = ("percent", "reversed", "rounded", "swapped_outputs")
-
-
-class Recognised(NamedTuple):
-    mistake: KnownMistake
-    # The comparison that shows it, if there is another mistake as well.
-    shown_by: Comparison | None = None
 
 
 def fingerprint(comparisons: Sequence[Comparison]) -> list[Any]:
     return [_storable(comparison.got) for comparison in comparisons]
 
 
-def alone(check: Check, comparisons: Sequence[Comparison]) -> Recognised | None:
+def alone(check: Check, comparisons: Sequence[Comparison]) -> KnownMistake | None:
     """The mistake that gives every one of these results."""
     got = fingerprint(comparisons)
-    return next((Recognised(known) for known, its in _recorded(check) if same(got, its)), None)
+    return next((known for known, its in _recorded(check) if same(got, its)), None)
 
 
-def beside_another(check: Check, comparisons: Sequence[Comparison]) -> Recognised | None:
-    """The mistake whose wrong values turn up among these, wherever the other leaves them alone."""
-    found = [_parts(each.got, each.expected) for each in comparisons]
-    right = [_parts(each.expected, each.expected) for each in comparisons]
-    best: dict[str, tuple[float, Recognised]] = {}
-    for known, results in _recorded(check):
-        evidence, shown_by = _evidence(comparisons, found, right, results)
-        if evidence > best.get(known.name, (0, None))[0]:
-            best[known.name] = evidence, Recognised(known, shown_by)
-    ranked = sorted(best.values(), key=lambda each: -each[0])
-    if not ranked or ranked[0][0] < ENOUGH_EVIDENCE:
+def beside_another(check: Check, comparisons: Sequence[Comparison]) -> KnownMistake | None:
+    """One of two mistakes: by the recorded results of the two together, else by its own part."""
+    own = [each for each in read_generated(check.exercise).mistakes if each.task == check.task]
+    digest = telling_digest(check.name, fingerprint(comparisons))
+    if listed := next((each for each in own if digest in each.beside_another), None):
+        return listed
+    fitting = {known.name: known for known, its in _recorded(check) if _fits(comparisons, its)}
+    return fitting.popitem()[1] if len(fitting) == 1 else None
+
+
+def telling_digest(check: str, results: list[Any]) -> str | None:
+    """None for results so plain that quite another mistake might give them too."""
+    if len(set(_numbers(results)) - _PLAIN_NUMBERS) < _TELLING_NUMBERS:
         return None
-    # Two mistakes that give the same values here cannot be told apart.
-    is_tied = len(ranked) > 1 and ranked[1][0] == ranked[0][0]
-    return None if is_tied and ranked[1][1].shown_by is ranked[0][1].shown_by else ranked[0][1]
+    return hashlib.sha256(repr((check, _to_five_digits(results))).encode()).hexdigest()[:10]
 
 
-def _evidence(
-    comparisons: Sequence[Comparison],
-    found: Sequence[list[Any]],
-    right: Sequence[list[Any]],
-    results: Sequence[Any],
-) -> tuple[float, Comparison | None]:
-    agreeing: dict[str, float] = {}
-    shown_by, as_if_due = None, []
-    for comparison, got, due, result in zip(comparisons, found, right, results, strict=False):
-        mistaken = _parts(result, comparison.expected, is_stored=True)
-        if not len(got) == len(due) == len(mistaken):
-            continue
-        if not isinstance(comparison.expected, dict):
-            result = tuple(result) if isinstance(comparison.expected, tuple) else result
-            equal = same(comparison.got, result)
-            as_if_due.append(replace(comparison, expected=result, equal=equal))
-        for own, wanted, its in zip(got, due, mistaken, strict=True):
-            if same(its, wanted):
-                continue
-            if same(own, wanted):  # The answer is right where this mistake would not be.
-                return 0, None
-            if same(own, its):
-                shown_by = shown_by or comparison
-                agreeing[repr(its)] = _weight(its, wanted)
-    evidence = sum(agreeing.values())
-    if len(as_if_due) == len(comparisons) and not all(each.equal for each in as_if_due):
-        pattern = general_diagnosis(as_if_due)
-        if pattern and pattern[0] in _OF_FORM:
-            stored = [_storable(each.expected) for each in comparisons]
-            evidence += _weight(list(results), stored)
-            shown_by = shown_by or next(each for each in comparisons if not each.equal)
-    return evidence, shown_by
+def _fits(comparisons: Sequence[Comparison], results: Sequence[Any]) -> bool:
+    """In every example, one output is as the mistake makes it, or all are but for their form."""
+    if len(results) != len(comparisons):
+        return False
+    examples = [
+        (
+            _parts(each.got, each.expected),
+            _parts(result, each.expected, True),
+            _parts(*[each.expected] * 2),
+        )
+        for each, result in zip(comparisons, results, strict=True)
+    ]
+    if len({len(parts) for example in examples for parts in example}) > 1:
+        return False
+    outputs = [
+        [[parts[n] for parts in side] for side in zip(*examples, strict=True)]
+        for n in range(len(examples[0][0]))
+    ]
+    spoilt = [(got, its, due) for got, its, due in outputs if not same(its, due)]
+    if spoilt and all(same(got, its) for got, its, _ in spoilt):
+        return _is_telling([its for _, its, _ in spoilt], [due for _, _, due in spoilt])
+    as_if_due = [
+        replace(
+            each,
+            expected=tuple(result) if isinstance(each.expected, tuple) else result,
+            equal=same(each.got, result),
+        )
+        for each, result in zip(comparisons, results, strict=True)
+        if not isinstance(each.expected, dict)
+    ]
+    pattern = not all(each.equal for each in as_if_due) and general_diagnosis(as_if_due)
+    due = [_storable(each.expected) for each in comparisons]
+    return bool(pattern and pattern[0] in _OF_FORM) and _is_telling(list(results), due)
 
 
-def _weight(wrong: Any, right: Any) -> float:
-    """Many mistakes give 0, 1 or a half. An odd fraction is seldom reached in two ways."""
-    numbers = set(_numbers(wrong))
-    odd = {number for number in numbers - set(_numbers(right)) if abs(number) not in (0, 0.5, 1)}
-    return min(len(odd), 3) or (0.7 if isinstance(wrong, list) and len(wrong) > 1 else 0.3)
+def _is_telling(wrong: Any, right: Any) -> bool:
+    return len(set(_numbers(wrong)) - set(_numbers(right)) - _PLAIN_NUMBERS) >= _TELLING_NUMBERS
+
+
+def _to_five_digits(value: Any) -> Any:
+    """The last digits depend on the order of the arithmetic."""
+    if isinstance(value, list):
+        return list(map(_to_five_digits, value))
+    # The nudge keeps a number such as 0.015625 from rounding one way or the other by chance.
+    return (
+        float(f"{round(value, 12) * (1 + 3e-8):.5g}") + 0.0
+        if isinstance(value, int | float)
+        else value
+    )
 
 
 def _numbers(value: Any) -> Iterator[float]:
@@ -99,7 +104,7 @@ def _numbers(value: Any) -> Iterator[float]:
         for item in value:
             yield from _numbers(item)
     elif isinstance(value, int | float):
-        yield float(f"{value:.5g}")
+        yield _to_five_digits(value)
 
 
 def _parts(value: Any, expected: Any, is_stored: bool = False) -> list[Any]:

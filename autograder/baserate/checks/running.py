@@ -3,7 +3,6 @@
 import inspect
 import os
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -13,7 +12,7 @@ from baserate.catalog import Exercise, Task
 from baserate.checks import fixtures
 from baserate.checks.fixtures import CHECK, SECRET
 from baserate.checks.rehearsal import what_was_due
-from baserate.checks.rules import UNROUNDED, VISIBLE, read_mark
+from baserate.checks.rules import UNROUNDED, VISIBLE, Check, read_mark
 from baserate.checks.scoring import Score
 from baserate.checks.trail import Trail, current
 from baserate.checks.verdict import Verdict, reach_verdict
@@ -103,17 +102,16 @@ class CheckRunner:
 
 
 def run_check(
-    item: pytest.Function, arguments: dict[str, object], find_host: Callable[[], Host], score: Score
+    check: Check, body: Callable[[], object], find_host: Callable[[], Host], score: Score
 ) -> tuple[Verdict, Exception | None]:
     """`find_host` gives a host with the answer loaded and the check's time limit running."""
-    check, error = item.stash[CHECK], None
-    is_visible = check.part == VISIBLE
+    is_visible, error = check.part == VISIBLE, None
     may_round = score.has(UNROUNDED) and score.is_unproven(UNROUNDED)
     may_round &= check.part not in (VISIBLE, UNROUNDED)
     trail = Trail(find_host, is_visible, score.kept, may_round, check.seconds)
     current.set(trail)
     try:
-        item.obj(**arguments)
+        body()
     except Exception as raised:
         # Until the answer has been called, only the check itself can be at fault.
         unprovoked = trail.last_call is None and not isinstance(raised, Trouble)
@@ -121,10 +119,12 @@ def run_check(
             raise
         error = raised
     if error is None and trail.last_call is None:
-        raise GraderFault(f"{item.nodeid} never calls the answer, so it cannot fail.")
+        raise GraderFault(
+            f"{check.exercise.name}: {check.name} never calls the answer, so it cannot fail."
+        )
     verdict = reach_verdict(check, trail, error)
     if is_visible and isinstance(error, Trouble) and verdict.call and not verdict.due:
-        verdict.due = what_was_due(partial(item.obj, **arguments), trail)
+        verdict.due = what_was_due(body, trail)
         verdict.counterexample += f"\n{verdict.due}" if verdict.due else ""
     return verdict, error
 

@@ -103,7 +103,6 @@ class Score:
             rules=rules,
             calls=sorted(self.called),
             assumed_right=sorted(self.assumed_right),
-            symptom=first.symptom,
         )
 
     def _earns_points(self) -> bool:

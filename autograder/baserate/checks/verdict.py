@@ -18,7 +18,7 @@ from baserate.checks.trail import Call, Comparison, DidNotRaise, TooSlow, Trail
 from baserate.results import Status
 
 WRONG_RESULT = "gave a wrong result"
-_TWO_MISTAKES = "\nIts other results show that there is more than one mistake. Mend this one first."
+_TWO_MISTAKES = "\nThe results point to two mistakes. Mend this one first."
 # The words hold nothing from the answer, so they are safe to show for a hidden input.
 _TROUBLES: dict[Kind, tuple[Status, str]] = {
     "raised": ("failed", "raised an error"),
@@ -52,7 +52,8 @@ class Verdict:
     call: Call | None = None
     comparison: Comparison | None = None
     due: str = ""
-    states_its_rule: bool = False
+    # For a result that breaks a property, what the check says of it.
+    complaint: str = ""
     diagnosis_quotes_the_answer: bool = False
     symptom: str | None = None
 
@@ -112,7 +113,7 @@ def _on_the_results(
         complaint = str(error) if isinstance(error, AssertionError) else ""
         complaint = complaint or f"expected: {check.behaviour}"
         verdict = Verdict("failed", WRONG_RESULT, f"returned {shown(call.result)}\n{complaint}")
-        verdict.call, verdict.states_its_rule = call, True
+        verdict.call, verdict.complaint = call, complaint
         verdict.due = complaint if isinstance(error, DidNotRaise) else ""
         verdict.symptom = _digest(check.name, len(trail.calls), re.sub(r"[-\d.]+", "", complaint))
     if verdict.call:
@@ -130,8 +131,7 @@ def _on_a_mismatch(
         verdict.fingerprint = fingerprint(trail.comparisons)
         verdict.symptom = _digest(check.name, verdict.fingerprint)
         verdict.take(diagnosis := of_wrong_results(check, trail))
-    is_one_of_two = diagnosis and diagnosis.shown_by
-    mismatch = is_one_of_two or mismatch
+    is_one_of_two = diagnosis and diagnosis.is_one_of_two
     verdict.counterexample = _mismatch(mismatch, shown) + (_TWO_MISTAKES if is_one_of_two else "")
     verdict.call, verdict.comparison, verdict.due = mismatch.call, mismatch, due(mismatch, shown)
     return verdict

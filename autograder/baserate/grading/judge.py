@@ -1,19 +1,24 @@
 """The trusted process. It collects the checks once, then runs them on one answer after another."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 import pytest
 
 from baserate.answers.answer import Answer
 from baserate.answers.calls import StandIn
+from baserate.answers.display import show_exactly
 from baserate.answers.host import Host, Start
 from baserate.catalog import Exercise, Task
 from baserate.checks.fixtures import CHECK
+from baserate.checks.inputs import redrawn
 from baserate.checks.rules import VISIBLE, Check
 from baserate.checks.running import VERDICT, CheckRunner, rerun, run_check
 from baserate.checks.scoring import Score
+from baserate.checks.trail import Call, current
 from baserate.checks.verdict import Verdict
 from baserate.errors import GraderFault
+from baserate.grading.oracle import Oracle
 from baserate.grading.submission import reference_submission
 from baserate.grading.suite import Suite
 from baserate.sandbox.workshop import Workshop
@@ -25,7 +30,9 @@ class Judge(CheckRunner):
         self.suite = suite
         self.workshop = Workshop(suite.confined, [suite.solutions, *suite.private])
         self._references = reference_submission(suite.known, suite.solutions)
-        self._proven: set[Check] = set()
+        # The checks that the reference has passed, each with the calls that it made.
+        self._proven: dict[Check, list[Call]] = {}
+        self._oracles: dict[str, Oracle] = {}
         self._fixtures: dict[pytest.Function, dict[str, object]] = {}
         self._short_lived: set[str] = set()
         self._fault = ""
@@ -47,8 +54,11 @@ class Judge(CheckRunner):
         host.begin(Start(check.task_id, stand_ins, check.part == VISIBLE))
         return host
 
-    def run(self, item: pytest.Function, find_host: Callable[[], Host], score: Score) -> Verdict:
-        self._running = find_host, score
+    def run(
+        self, item: pytest.Function, find_host: Callable[[], Host], score: Score, seed: str = ""
+    ) -> Verdict:
+        """With a `seed`, its generated inputs come from that."""
+        self._running, self._seed = (find_host, score), seed
         if item not in self._fixtures:
             rerun(item)
             if VERDICT not in item.stash:
@@ -74,13 +84,24 @@ class Judge(CheckRunner):
             fault = GraderFault(f"The reference itself {verdict.summary} ({where}).")
             fault.add_note(verdict.counterexample)
             raise fault
-        self._proven.add(check)
+        self._proven[check] = [] if check.large else current.get().calls
+
+    def hidden_calls(self, check: Check) -> set[str]:
+        return {call.text(show_exactly) for call in self._proven[check]}
+
+    def oracle(self, exercise: Exercise) -> Oracle:
+        if exercise.name not in self._oracles:
+            self._oracles[exercise.name] = Oracle(exercise, self.suite.solutions)
+        return self._oracles[exercise.name]
 
     def call_check(self, item: pytest.Function, arguments: dict[str, object]) -> None:
         # Setting a test up takes pytest longer than most checks take, so do it once where safe.
         if self._short_lived.isdisjoint(item.fixturenames):
             self._fixtures[item] = arguments
-        item.stash[VERDICT], _ = run_check(item, arguments, *self._running)
+        if self._seed:
+            arguments = {name: redrawn(value, self._seed) for name, value in arguments.items()}
+        body = partial(item.obj, **arguments)
+        item.stash[VERDICT], _ = run_check(item.stash[CHECK], body, *self._running)
 
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         self._session = session

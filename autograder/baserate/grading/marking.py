@@ -2,7 +2,8 @@
 
 Each hidden check runs once, and decides its points. An exercise's tasks share a worker while they
 pass. For a task that lost points, the visible checks then run in a new worker, which has seen no
-hidden input: they give the example and the diagnosis, and never change the points.
+hidden input: they give the example and the diagnosis, and never change the points. If they all
+pass, an example is searched for.
 """
 
 from collections.abc import Mapping
@@ -19,11 +20,14 @@ from baserate.checks.follow_through import FollowThrough
 from baserate.checks.rules import Check
 from baserate.checks.scoring import Score
 from baserate.checks.verdict import Verdict
+from baserate.grading.examples import Search
 from baserate.grading.job import Failure, Graded, Job
 from baserate.grading.judge import Judge
 from baserate.grading.memoriser import memorised_result
 from baserate.grading.messages import NOT_WRITTEN, Example, explained
 from baserate.results import SubmissionResult, TaskResult, total
+
+_MOMENT, _RULES_SEARCHED = 0.1, 3
 
 
 class Marking:
@@ -93,23 +97,26 @@ class Marking:
         if score.failures:
             hidden = self._graded.hidden
             hidden[f"{exercise.name}.{task.name}"] = [_in_full(*each) for each in score.failures]
-        # A hang is not run again, or it would be paid for twice.
-        hung = any(v.status == "timeout" and not check.large for check, v in score.failures)
-        explicable = any(v.status not in ("todo", "timeout") for _, v in score.failures)
-        if not explicable or hung:
+        if all(verdict.status == "todo" for _, verdict in score.failures):
             return explained(score, None)
-        return explained(score, self._first_visible_failure(exercise, task, score))
+        example = self._first_visible_failure(exercise, task, score)
+        for item in failed[:_RULES_SEARCHED]:
+            example = example or self._search(item, score)
+        return explained(score, example)
 
     def _first_visible_failure(
         self, exercise: Exercise, task: Task, marked: Score | None = None
     ) -> Example | None:
         items = self._judge.checks_of(exercise, task, visible=True)
-        score = self._judge.new_score(exercise, task)
+        score, failures = self._judge.new_score(exercise, task), marked.failures if marked else []
         if marked:
             score.held_up_by, score.called = {*marked.held_up_by}, {**marked.called}
+        # A hang has been paid for once, and gets only a moment to show itself again.
+        hung = any(v.status == "timeout" and not check.large for check, v in failures)
+        was_slow = any(verdict.out_of_resources for _, verdict in failures)
         self._judge.workshop.dismiss()
-        for item in items:
-            verdict, unaided = self._run(item, score)
+        for item in (each for each in items if was_slow or not each.stash[CHECK].large):
+            verdict, unaided = self._run(item, score, _MOMENT if hung else 1)
             # Nothing may be shown from a worker that has held part of a reference.
             if verdict is not unaided or verdict.status != "passed":
                 self._judge.workshop.dismiss()
@@ -120,9 +127,23 @@ class Marking:
         self._judge.workshop.dismiss()
         return None
 
-    def _run(self, item: pytest.Function, score: Score) -> tuple[Verdict, Verdict | None]:
+    def _search(self, item: pytest.Function, score: Score) -> Example | None:
+        check, stand_ins = (
+            item.stash[CHECK],
+            self._follow_through.stand_ins(score, self._judge.suite.solutions),
+        )
+        if any(each is check and verdict.out_of_resources for each, verdict in score.failures):
+            return None
+        find_host = partial(self._judge.host, self._answer(check.exercise), stand_ins=stand_ins)
+        verdict = Search(self._judge, item, score, find_host).example()
+        return verdict and Example(check, verdict, None if stand_ins else verdict)
+
+    def _run(
+        self, item: pytest.Function, score: Score, share_of_time: float = 1
+    ) -> tuple[Verdict, Verdict | None]:
         """The verdict, and the one reached with no part of a reference, if it was run so."""
         check, unaided = item.stash[CHECK], []
+        check = replace(check, seconds=check.seconds * share_of_time)
 
         def attempt(stand_ins: Mapping[str, StandIn]) -> Verdict:
             find_host = partial(self._judge.host, self._answer(check.exercise), check, stand_ins)

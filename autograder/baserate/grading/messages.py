@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from baserate.checks.patterns import GENERAL
 from baserate.checks.rules import Check
 from baserate.checks.scoring import Score
 from baserate.checks.verdict import Verdict
@@ -12,7 +11,7 @@ NOT_WRITTEN = "It is not written yet."
 
 
 class Example(NamedTuple):
-    """The first visible check that fails."""
+    """A failure on a public input."""
 
     check: Check
     verdict: Verdict
@@ -31,13 +30,13 @@ def explained(score: Score, example: Example | None) -> TaskResult:
         lines = [NOT_WRITTEN]
     elif example:
         check, verdict, unaided = example
-        shown = f'It {verdict.summary} in the visible check "{check.behaviour}"'
-        if unaided and unaided.counterexample == verdict.counterexample:
-            shown = unaided.counterexample
-        lines = [*(lines if result.points else []), shown]
-        # A general diagnosis with a blank in it is filled in from what the answer returned.
-        if verdict.mistake and (verdict is unaided or "{" not in GENERAL.get(verdict.mistake, "")):
-            result.diagnosis, result.mistake = verdict.diagnosis, verdict.mistake
+        is_its_own = unaided is not None and unaided.counterexample == verdict.counterexample
+        shown = unaided if unaided and is_its_own else verdict
+        text = shown.counterexample if is_its_own else _what_the_check_gave(check, verdict)
+        lines = [*(lines if result.points else []), text]
+        if shown.diagnosis and (is_its_own or not shown.diagnosis_quotes_the_answer):
+            result.diagnosis, result.mistake = shown.diagnosis, shown.mistake
+        result.symptom = shown.symptom if is_its_own else None
     if result.assumed_right:
         names, several = task_names(result.assumed_right), len(result.assumed_right) > 1
         lines.append(
@@ -46,3 +45,11 @@ def explained(score: Score, example: Example | None) -> TaskResult:
         )
     result.message = "\n".join(lines)
     return result
+
+
+def _what_the_check_gave(check: Check, verdict: Verdict) -> str:
+    if verdict.call is None:
+        return f'It {verdict.summary} in the check "{check.behaviour}"'
+    return "\n".join(
+        [verdict.call.text(), verdict.summary, verdict.due or f"The rule: {check.behaviour}"]
+    )

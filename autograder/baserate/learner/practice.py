@@ -73,9 +73,8 @@ class Practice(CheckRunner):
         score = self.scores[check.exercise.name, check.task]
 
         def attempt(stand_ins: Mapping[str, StandIn]) -> Verdict:
-            verdict, error = run_check(
-                item, arguments, partial(self._host, check, stand_ins), score
-            )
+            find_host = partial(self._host, check, stand_ins)
+            verdict, error = run_check(check, partial(item.obj, **arguments), find_host, score)
             errors.append(error)
             return verdict
 

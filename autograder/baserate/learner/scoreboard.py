@@ -25,7 +25,7 @@ _PRINTED_LINES = 20
 
 
 def explain(check: Check, verdict: Verdict) -> str:
-    needs_the_rule = verdict.summary == WRONG_RESULT and not verdict.states_its_rule
+    needs_the_rule = verdict.summary == WRONG_RESULT and not verdict.complaint
     rule = f"The rule: {check.behaviour}" if needs_the_rule and not verdict.mistake else ""
     return "\n".join(filter(None, [verdict.counterexample, rule, verdict.diagnosis]))
 

@@ -119,7 +119,7 @@ def _for_condition(scene: Scene) -> Iterator[Advice]:
         joined = [each for each in ast.iter_child_nodes(part) if _is_and_or(each)]
         if isinstance(part, ast.Compare) and len(part.ops) > 1 and joined:
             yield (
-                "brackets_around_comparisons",
+                "array_as_condition",
                 (
                     f"Python works out {quoted(joined[0])} before it compares. "
                     "Put each comparison in brackets of its own."

@@ -1,0 +1,76 @@
+"""What is due for a call that no check made: what all the right answers agree on."""
+
+from pathlib import Path
+from typing import Any
+
+from baserate.answers.host import MODULE, LocalHost, Start, Trouble
+from baserate.answers.sources import Program, Source
+from baserate.catalog import Exercise
+from baserate.checks.api import expect, raises
+from baserate.checks.compare import same
+from baserate.checks.trail import Call, Proxy, Trail, current
+from baserate.grading.shrinking import nudged
+
+# What a right answer raises where a docstring says so.
+_REFUSAL = ValueError
+
+
+def replay(call: Call) -> Any:
+    """Make the call again, with those that made and fitted its object."""
+    return _replay(call)[1]
+
+
+def _replay(call: Call) -> tuple[Any, Any]:
+    owner = _replay(call.after)[0] if call.after else Proxy(MODULE)
+    result = current.get().ask(owner, call.name, call.args, call.kwargs)
+    return owner if call.after else result, result
+
+
+def judge_by(call: Call, due: Any, atol: float | None) -> None:
+    if due is _REFUSAL:
+        with raises(_REFUSAL):
+            replay(call)
+    else:
+        expect(replay(call), due, atol=atol)
+
+
+class Oracle:
+    """The reference and the alternatives are trusted, so they run in the judge's own process."""
+
+    def __init__(self, exercise: Exercise, solutions: Path) -> None:
+        reference = exercise.reference(solutions)
+        self._hosts = []
+        for path in [reference, *sorted(reference.parent.glob("alternatives/*.py"))]:
+            sources = {exercise.name: Source(path.name, path.read_bytes())}
+            self._hosts.append(host := LocalHost(confined=False))
+            host.load(Program(exercise.name, sources, exercise.manifest.allowed_imports))
+
+    def due(self, call: Call) -> Any:
+        """The reference's result, or the class of its refusal. None if it has neither."""
+        return _outcome(self._hosts[0], call)
+
+    def is_sure_of(self, call: Call, due: Any) -> bool:
+        """If not, the input may lie outside the docstring, or several results may be right."""
+
+        def agrees(other: Any) -> bool:
+            return other is due if _REFUSAL is due or _REFUSAL is other else same(other, due)
+
+        if not all(agrees(_outcome(host, call)) for host in self._hosts[1:]):
+            return False
+        near = (self.due(each) for each in nudged(call))
+        return due is _REFUSAL or all(each is None or agrees(each) for each in near)
+
+
+def _outcome(host: LocalHost, call: Call) -> Any:
+    host.begin(Start("", {}, explains=True))
+    trail = Trail(lambda: host, False, bool, False, 0)
+    token = current.set(trail)
+    try:
+        result = replay(call)
+    except Trouble as trouble:
+        is_its_own = trouble.advice and trouble.advice[0].endswith("own_raise")
+        return _REFUSAL if is_its_own and _REFUSAL.__name__ in trouble.errors else None
+    finally:
+        current.reset(token)
+    is_odd = isinstance(result, Proxy) or any(each.float_errors for each in trail.calls)
+    return None if is_odd else result
