@@ -168,12 +168,17 @@ def instructor_marks(page, formgrader):
     expect(formgrader.locator("input#pr_auc-average_precision")).to_have_attribute(
         "placeholder", "0"
     )
-    for field, text in [("", "1.5"), ("-comment", "Say what to compare.")]:
-        formgrader.locator(f"#pr_auc-written-answer{field}").fill(text)
+    for field, text in {
+        "written-answer": "1.5",
+        "written-answer-comment": "Say what to compare.",
+        "average_precision": "1",
+        "average_precision-comment": "The curve is *right*.",
+    }.items():
+        formgrader.locator(f"#pr_auc-{field}").fill(text)
         with page.expect_response(
             lambda response: response.request.method == "PUT" and "formgrader" in response.url
         ):
-            formgrader.locator(f"#pr_auc-written-answer{field}").blur()
+            formgrader.locator(f"#pr_auc-{field}").blur()
     look(page, "marking")
 
 
@@ -199,16 +204,16 @@ def test_a_week_in_jupyterlab(tmp_path):
             learner.get_by_text("(view feedback)").click()
             learner.locator(".jp-DirListing-itemText").get_by_text("hw.html").dblclick()
             feedback = learner.frame_locator(".jp-HTMLViewer iframe").locator("body")
-            for text in ("6.5 / 12", "plain mean", ANSWER, "Say what to compare."):
+            for text in ("7.5 / 12", "plain mean", ANSWER, "what to compare.", "curve is right."):
                 expect(feedback).to_contain_text(text)
             look(learner, "feedback")
 
         run("baserate", "course", "report", "hw", cwd=course)
         report = browser.new_page()
         report.goto((course / "out/hw-report.html").as_uri())
-        expect(report.locator(".card")).to_contain_text("plain mean")
+        expect(report.locator(".card.bad")).to_contain_text("plain mean")
     with gradebook(course) as book:
-        assert [submission.score for submission in book.assignment_submissions("hw")] == [6.5]
+        assert [submission.score for submission in book.assignment_submissions("hw")] == [7.5]
 
 
 def test_formgrader_keeps_its_due_date_shows_penalties_and_keeps_names_as_text(term):

@@ -62,7 +62,9 @@ def _add(
 ) -> None:
     terms = {} if kind == "solution" else {"max_score": marks["points"], "cell_type": cell_type}
     db.add(cell := _KINDS[kind](name=marks["grade_id"], notebook=notebook, **terms))
-    tables = {"grade": [api.Grade], "solution": [api.Comment]}.get(kind, list(_KEPT))
+    # A graded cell that is no solution holds its own comment: see hooks/reasons.py.
+    own = api.Grade if kind == "grade" else api.Comment
+    tables = [own] if marks.get("solution") else list(_KEPT)
     for submitted in notebook.submissions:
         given = kept.get(cell.name, {}).get(submitted.student.id, {})
         for table in tables:

@@ -1,7 +1,7 @@
 """One assignment's rows in nbgrader's gradebook. Only automatic scores are ever written."""
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -11,7 +11,8 @@ from sqlalchemy import update
 
 from baserate.course.folders import Course
 from baserate.course.lateness import due_date
-from baserate.course.release import cell_points
+from baserate.course.release import cell_points, task_cell
+from baserate.results import SubmissionResult
 
 HandedIn = Callable[[str], datetime | None]
 
@@ -59,6 +60,11 @@ class Ledger:
     def students_with_rows(self) -> set[str]:
         rows = self._db.query(api.SubmittedAssignment.student_id)
         return {student for (student,) in rows.filter_by(assignment_id=self._assignment.id)}
+
+    def has_scores_of(self, result: SubmissionResult, rows: Iterable[Any]) -> bool:
+        """Whether a student's `rows` hold this result, which a kill or a removal can undo."""
+        stored = {self.cells[row.cell_id].name: row.auto_score for row in rows}
+        return all(stored.get(task_cell(t.exercise, t.task)) == t.points for t in result.tasks)
 
     def save(self, student: str, scores: Mapping[str, float], changed: set[str]) -> None:
         """Store a submission's scores in one transaction.
@@ -143,6 +149,12 @@ class Ledger:
                 penalty = step.plugin_inst.late_submission_penalty(student, score, seconds)
                 penalties[student][notebook.id] = min(max(penalty or 0, 0), score)
         return penalties
+
+    def extensions(self) -> dict[str, timedelta]:
+        """Those given in nbgrader, which come on top of any in baserate.toml."""
+        submission = api.SubmittedAssignment
+        rows = self._db.query(submission.student_id, submission.extension)
+        return {s: days for s, days in rows.filter_by(assignment_id=self._assignment.id) if days}
 
     def store_lateness(self, handed_in_at: HandedIn) -> None:
         """Copy the times and penalties into the gradebook, for nbgrader's own tools."""

@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from nbgrader.api import Grade
+
 from baserate.course.applying import apply_settings
 from baserate.course.changes import changed_cells, missing_parts, moved_scores, parts_of
 from baserate.course.folders import Course
@@ -57,6 +59,7 @@ class Grader:
         self._course, self._name, self._ledger = course, name, ledger
         self._records = Records(course, name)
         self._suite, self._stored = self._records.suite, ledger.students_with_rows()
+        self._grades = ledger.rows(Grade, Grade.auto_score)
         self._released = json.loads(course.notebook("release", name).read_bytes())
         self._answers = AnswerFinder(self._released["cells"])
 
@@ -83,7 +86,7 @@ class Grader:
             record is not None
             and record.result.state == "graded"
             and record.suite_digest == self._suite.digest
-            and student in self._stored
+            and self._ledger.has_scores_of(record.result, self._grades[student])
             and self._course.notebook("autograded", self._name, student).exists()
             and self._records.is_current(record, self._records.read_work(student))
         )

@@ -135,7 +135,7 @@ def _file(
         upload.lms, upload.lms_id, upload.remarks, upload.refused, upload.feedback_name
     )
     facts.digest, facts.listing = _tree_digest(upload.folder), upload.listing
-    facts.attachment = upload.attachment
+    facts.attachment, facts.file_notes = upload.attachment, list(upload.file_notes)
     destination = course.path("submitted", name, student)
     present = _tree_digest(destination) if destination.exists() else None
     if before:

@@ -1,7 +1,7 @@
 """Due dates and times of handing in."""
 
 from collections.abc import Collection, Iterable
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import dateutil.parser
 import dateutil.tz
@@ -10,6 +10,7 @@ from nbgrader.utils import parse_utc
 
 from baserate.course.folders import Course
 from baserate.course.settings import SETTINGS_FILE
+from baserate.pages.lateness import Lateness
 from baserate.storage import write_whole
 
 
@@ -31,6 +32,21 @@ def apply_due_date(course: Course, name: str, gradebook: Gradebook) -> None:
     gradebook.db.commit()
     applied = str(course.settings.assignment(name).due_in_utc())
     write_whole(course.records_folder(name) / "due", applied)
+
+
+def lateness_of(
+    course: Course, name: str, student: str, due: datetime, handed_in: datetime, extra: timedelta
+) -> Lateness:
+    """From times in UTC, and the `extra` time that the student was given in nbgrader."""
+    terms, policy = course.settings.assignment(name), course.settings.late_policy(name)
+    zone = terms.due.tzinfo if isinstance(terms.due, datetime) else None
+    return Lateness(
+        due.replace(tzinfo=UTC).astimezone(zone),
+        handed_in.replace(tzinfo=UTC).astimezone(zone),
+        extra + timedelta(days=terms.extensions.get(student, 0)),
+        timedelta(minutes=policy.grace_minutes),
+        policy.percent_per_day,
+    )
 
 
 def unknown_extensions(extensions: Iterable[str], known: Collection[str]) -> list[str]:

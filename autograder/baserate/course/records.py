@@ -69,6 +69,13 @@ class Imported(msgspec.Struct):
     attachment: tuple[int, str] | None = None
     doubt: str | None = None
     worksheet: WorksheetFacts | None = None
+    # Those of `notes` that say which of the student's files were not opened.
+    file_notes: list[str] = []
+
+    @property
+    def notes_for_staff(self) -> set[str]:
+        """The others are about the LMS and the download, and no student is shown them."""
+        return set(self.notes) - set(self.file_notes)
 
 
 class Imports(msgspec.Struct):

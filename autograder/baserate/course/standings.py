@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection
+from datetime import timedelta
 from itertools import pairwise
 from typing import Any
 
@@ -11,7 +12,7 @@ from baserate.course.doubts import doubts_about, seen_digest
 from baserate.course.folders import Course
 from baserate.course.given import given_documents
 from baserate.course.gradebook import Ledger
-from baserate.course.lateness import unknown_extensions
+from baserate.course.lateness import due_date, lateness_of, unknown_extensions
 from baserate.course.records import Record, Records, Work
 from baserate.course.release import task_cell
 from baserate.learner.written import grade_id, text_of
@@ -49,10 +50,11 @@ class _Reader:
         self._records, self._cells = Records(course, name), ledger.cells
         self._is_gradable = ledger.follows_settings and not self._records.imports.unfinished
         self._penalties = ledger.late_penalties(self._records.handed_in_at)
+        self._course, self._name, self._ledger = course, name, ledger
+        self._due, self._extensions = due_date(course, name, gradebook), ledger.extensions()
         self._misaddressed = unknown_extensions(course.settings.assignment(name).extensions, people)
-        self._grades = ledger.rows(
-            grade, grade.score, grade.auto_score, grade.manual_score, grade.needs_manual_grade
-        )
+        scores = (grade.score, grade.auto_score, grade.manual_score, grade.extra_credit)
+        self._grades = ledger.rows(grade, *scores, grade.needs_manual_grade)
         self._comments = ledger.rows(api.Comment, api.Comment.manual_comment)
         self._cell_names = dict(gradebook.db.query(api.BaseCell.id, api.BaseCell.name).all())
         self._handed_out = given_documents(course, name)
@@ -80,20 +82,25 @@ class _Reader:
         if not (record and self._is_gradable and self._records.is_current(record, work)):
             return standing
         standing.notes, standing.warnings = [*record.result.notes], record.result.warnings
+        withheld = work.imported.notes_for_staff if work.imported else set()
+        standing.notes_for_student = [note for note in standing.notes if note not in withheld]
         if record.result.state != "graded":
             standing.state = record.result.state
-        elif self._is_stored(record):
+        elif self._ledger.has_scores_of(record.result, self._grades[person.id]):
             standing.state = "graded"
             standing.late_penalty = total(self._penalties[person.id].values())
+            self._add_lateness(standing)
             self._add_items(standing, record)
             self._add_doubts(standing, record, work)
         return standing
 
-    def _is_stored(self, record: Record) -> bool:
-        """Whether the gradebook has this result's scores, which a kill or a removal can undo."""
-        rows = self._grades[record.result.student]
-        stored = {self._cells[row.cell_id].name: row.auto_score for row in rows}
-        return all(stored.get(_cell(task)) == task.points for task in record.result.tasks)
+    def _add_lateness(self, standing: Standing) -> None:
+        student, due = standing.person.id, self._due
+        if due and (handed_in := self._records.handed_in_at(student)) and handed_in > due:
+            extra = self._extensions.get(student, timedelta())
+            lateness = lateness_of(self._course, self._name, student, due, handed_in, extra)
+            # Late work with no penalty here may still get one in the LMS, so promise nothing.
+            standing.lateness = lateness if standing.late_penalty or lateness.is_excused else None
 
     def _add_doubts(self, standing: Standing, record: Record, work: Work) -> None:
         reasons = list(doubts_about(standing, work, record, self._exercises, self._handed_out))
@@ -111,15 +118,18 @@ class _Reader:
         comments = {self._cell_names[r.cell_id]: r.manual_comment for r in self._comments[student]}
         for row in sorted(self._grades[student], key=self._position):
             cell, by_hand = self._cells[row.cell_id], row.manual_score is not None
+            is_marked = by_hand or row.auto_score is not None
             item = Item(
                 cell.name,
                 self._questions.get(cell.name, cell.name),
-                row.score if by_hand or row.auto_score is not None else None,
+                row.score if is_marked else None,
                 cell.max_score,
                 record.work.get(cell.name) or "",
                 results.get(cell.name),
                 comments.get(cell.name) or "",
                 row.manual_score,
+                extra_credit=(row.extra_credit or 0) if is_marked else 0,
+                is_written=cell.name in record.work and cell.name not in results,
             )
             standing.items.append(item)
             if by_hand and row.needs_manual_grade:

@@ -36,6 +36,8 @@ class Upload:
     attachment: tuple[int, str] | None = None
     # The names and sizes of what was uploaded, even if it was refused.
     listing: str = ""
+    # Those of `notes` that are about the student's own files, and not about the LMS.
+    file_notes: tuple[str, ...] = ()
 
     @property
     def remarks(self) -> list[str]:
@@ -170,6 +172,7 @@ def _extract(work: Work, folder: Path, download: str) -> Upload:
         feedback_name=_feedback_name(upload, work),
         attachment=_best_attachment(work),
         listing=hashlib.sha256(listing.encode()).hexdigest(),
+        file_notes=tuple(extraction.notes),
     )
 
 

@@ -1,5 +1,6 @@
 """The feedback page and the class report. Both are one file, with no script."""
 
+import re
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -7,21 +8,33 @@ from dataclasses import dataclass
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
-from baserate.pages.prose import prose_html
+from baserate.lms.roster import Person
+from baserate.pages.concerns import LOW_SHARE, whom_to_help
+from baserate.pages.mistakes import common_mistakes
+from baserate.pages.prose import code_spans, prose_html
 from baserate.pages.standing import Item, Standing
-from baserate.results import OUTCOME_WORDS, STATUS_WORDS, TaskResult
+from baserate.pages.wording import counted, number
+from baserate.results import OUTCOME_WORDS, STATUS_WORDS
+
+_DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+
+
+def _in_reading_order(value: object) -> object:
+    """One of these in a name, a file name or code would turn around the text that follows."""
+    return type(value)(_DIRECTION_CONTROLS.sub("", value)) if isinstance(value, str) else value
+
 
 _PAGES = Environment(
     loader=PackageLoader("baserate.pages"),
     autoescape=select_autoescape(["html"]),
     auto_reload=False,
+    finalize=_in_reading_order,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_PAGES.filters["points"] = lambda points: f"{round(points, 2):g}"
 _PAGES.globals |= {"words": STATUS_WORDS, "outcomes": OUTCOME_WORDS}
-_PAGES.filters["prose"] = prose_html
+_PAGES.filters |= {"points": number, "counted": counted, "prose": prose_html, "code": code_spans}
 _BINS = 10
 
 
@@ -32,12 +45,6 @@ class TaskRow:
     passed: int
     wrong: int
     todo: int
-
-
-@dataclass
-class CommonMistake:
-    example: TaskResult
-    students: list[str]
 
 
 def feedback_page(assignment: str, standing: Standing) -> str:
@@ -58,30 +65,31 @@ def class_report(assignment: str, standings: Sequence[Standing], unmatched: Sequ
     shares = [each.points_so_far / each.max_points for each in graded]
     bins = Counter(min(int(share * _BINS + 1e-9), _BINS - 1) for share in shares)
     outcomes: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    mistakes: dict[tuple[str, str, str], CommonMistake] = {}
+    notes: dict[str, list[Person]] = defaultdict(list)
     for each in graded:
         for result in (item.result for item in each.items if item.result):
             outcomes[result.exercise, result.task][result.status] += 1
-            if result.diagnosis:
-                key = (result.exercise, result.task, result.diagnosis)
-                mistake = mistakes.setdefault(key, CommonMistake(result, []))
-                mistake.students.append(each.person.name or each.person.id)
+        for note in each.notes:
+            notes[note].append(each.person)
     return _PAGES.get_template("report.html").render(
         assignment=assignment,
         standings=standings,
         graded=len(graded),
         states=Counter(each.status for each in standings),
         median=statistics.median(shares) if shares else None,
-        bins=[bins[number] for number in range(_BINS)],
+        bins=[bins[tenth] for tenth in range(_BINS)],
         tasks=[
             TaskRow(*task, n["passed"], n.total() - n["passed"] - n["todo"], n["todo"])
             for task, n in outcomes.items()
         ],
-        mistakes=sorted(mistakes.values(), key=lambda mistake: -len(mistake.students)),
-        attention=[
-            each for each in standings if each.doubts or each.notes or each.state == "waiting"
-        ],
-        unmarked=[each for each in standings if each.unmarked],
-        absent=[each for each in standings if each.state == "not_submitted"],
+        concerns=whom_to_help(graded),
+        low_share=LOW_SHARE,
+        absent=[each.person for each in standings if each.state == "not_submitted"],
+        mistakes=common_mistakes(graded),
+        held=[each for each in standings if each.doubts or each.state == "could_not_grade"],
+        waiting=[each.person for each in standings if each.state == "waiting" and not each.doubts],
+        unmarked=[each.person for each in standings if each.unmarked],
+        unexplained=[each.person for each in graded if any(i.lacks_a_reason for i in each.items)],
         unmatched=unmatched,
+        notes=notes,
     )

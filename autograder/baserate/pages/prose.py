@@ -1,6 +1,7 @@
-"""A student's Markdown, TeX and pasted pictures as HTML that can run and fetch nothing."""
+"""Anyone's Markdown, TeX and pasted pictures as HTML that can run and fetch nothing."""
 
 import html
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -26,6 +27,11 @@ def prose_html(text: str) -> Markup:
         set_tag_attribute_values={"img": {"style": "max-width:100%"}},
     )
     return Markup(safe)
+
+
+def code_spans(text: str) -> Markup:
+    """Plain text, but for what stands in backticks. A `*` or `_` in a diagnosis is no emphasis."""
+    return Markup(re.sub("`([^`]+)`", r"<code>\1</code>", html.escape(text)))
 
 
 def _keep(tag: str, attribute: str, value: str) -> str | None:

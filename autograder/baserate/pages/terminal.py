@@ -1,10 +1,13 @@
 """Tables for the terminal."""
 
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from baserate.pages.standing import Standing
 from baserate.results import STATE_WORDS, SubmissionResult, total
+
+_WIDEST_ID = 32
 
 
 def results_table(results: Sequence[SubmissionResult], exercises: Sequence[str]) -> str:
@@ -36,11 +39,26 @@ def printable(text: str) -> str:
     return "".join(character if character.isprintable() else "?" for character in text)
 
 
+def _width(text: str) -> int:
+    spacing = (each for each in text if unicodedata.category(each) not in ("Mn", "Me"))
+    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in spacing)
+
+
+def _id_cell(student: str, width: int) -> str:
+    """A long id gets a line of its own, whole, since commands take it."""
+    if _width(student) > width:
+        return f"{student}\n{' ' * width}"
+    # Without a left-to-right mark, the numbers after a Hebrew or Arabic id would change places.
+    runs_leftwards = any(unicodedata.bidirectional(each) in ("R", "AL") for each in student)
+    return student + " " * (width - _width(student)) + "\u200e" * runs_leftwards
+
+
 def _report(rows: list[list[str]], notes: list[tuple[str, str]], states: list[str]) -> str:
     rows = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    id_width = max(width for row in rows if (width := _width(row[0])) <= _WIDEST_ID)
     lines = [
-        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:-1], widths[1:]), row[-1]])
+        "  ".join([_id_cell(row[0], id_width), *map(str.rjust, row[1:-1], widths[1:]), row[-1]])
         for row in rows
     ]
     summary = ", ".join(f"{count} {state}" for state, count in Counter(states).most_common())

@@ -35,7 +35,8 @@ def install(config: Config, config_file: str) -> None:
     for each in (site, config):
         given = each.HTMLExporter.get("preprocessors", steps)
         steps = given.get_value(steps) if isinstance(given, LazyConfigValue) else given
-    config.HTMLExporter.preprocessors = [*steps, f"{__name__}.formgrader.EscapeNames"]
+    ours = [f"{__name__}.formgrader.EscapeNames", f"{__name__}.reasons.CommentBoxes"]
+    config.HTMLExporter.preprocessors = [*steps, *ours]
     late = (each.AssignLatePenalties.get("plugin_class") for each in (config, site))
     theirs = [each for each in late if each and not str(each).startswith(__name__)]
     config.Baserate.setdefault("late_plugin", next(iter(theirs), None))
