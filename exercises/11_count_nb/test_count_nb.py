@@ -125,6 +125,8 @@ def test_bernoulli_log_scores(answer):
     expect(model.predict_joint_log_proba([[2, 0, 1, 0]]), np.log([[real, spam]]))
     model = answer.BernoulliNB(alpha=0.5).fit([[0.1, 0.0], [0.0, 0.0], [0.0, 0.7]], [5, 2, -3])
     expect(model.predict_joint_log_proba([[0.2, 0.0]]), np.log([[1 / 48, 3 / 48, 9 / 48]]))
+    model = answer.BernoulliNB().fit([[1], [1], [0], [1], [0]], [0, 0, 0, 1, 1])
+    expect(model.predict_joint_log_proba([[1]]), np.log([[3 / 5 * 3 / 5, 2 / 5 * 2 / 4]]))
 
 
 @check("BernoulliNB")

@@ -1,6 +1,5 @@
 """`baserate build`: the stub and `generated.json`, derived from the solutions folder."""
 
-import ast
 import hashlib
 from collections.abc import Iterator
 
@@ -56,8 +55,7 @@ def derive(exercise: Exercise, suite: Suite, pool: Pool) -> Generated:
             if fingerprint not in entry.fingerprints:
                 entry.fingerprints.append(fingerprint)
     reference = exercise.reference(suite.solutions).read_text("utf-8-sig")
-    # As syntax trees, so that a change of layout or a comment does not count.
-    sources = [ast.dump(ast.parse(exercise.visible_checks.read_bytes())), reference]
+    sources = [*exercise.visible_checks.read_text("utf-8-sig").split(), *reference.split()]
     sources += [repr((mistake.task, mistake.name, mistake.edits)) for mistake in mistakes]
     digest = hashlib.sha256("".join(sources).encode()).hexdigest()[:16]
     return Generated(1, stub, list(known.values()), digest)

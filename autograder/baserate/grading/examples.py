@@ -60,7 +60,7 @@ class Search:
     def _by_value(self, found: Verdict, call: Call) -> Callable[[], None] | None:
         """Where one result is right, the right answers can judge a smaller call."""
         oracle, comparison = self.judge.oracle(self.check.exercise), found.comparison
-        due, atol = oracle.due(call), comparison and comparison.atol
+        due, atol = oracle.due(call), comparison.atol if comparison else None
         is_whole = not comparison or (
             comparison.got is call.result and same(due, comparison.expected)
         )

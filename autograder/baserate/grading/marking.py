@@ -136,7 +136,7 @@ class Marking:
             return None
         find_host = partial(self._judge.host, self._answer(check.exercise), stand_ins=stand_ins)
         verdict = Search(self._judge, item, score, find_host).example()
-        return verdict and Example(check, verdict, None if stand_ins else verdict)
+        return Example(check, verdict, None if stand_ins else verdict) if verdict else None
 
     def _run(
         self, item: pytest.Function, score: Score, share_of_time: float = 1
