@@ -14,7 +14,7 @@ from baserate.generated import read_generated
 
 ROOT = Path(__file__).resolve().parents[1]
 SOLUTIONS = ROOT / "solutions"
-EXERCISES = {exercise.name: exercise for exercise in exercises_for(SOLUTIONS)}
+EXERCISES = {exercise.name: exercise for exercise in exercises_for([SOLUTIONS])}
 
 
 def run(*command, cwd=None, status=0, env=None, **options):
@@ -34,7 +34,7 @@ def run(*command, cwd=None, status=0, env=None, **options):
 
 
 def reference(name):
-    return EXERCISES[name].reference(SOLUTIONS).read_text()
+    return EXERCISES[name].reference.read_text()
 
 
 def stub(name):
@@ -48,7 +48,7 @@ def edited(name, old, new):
 
 def mistaken(name, task, mistake):
     """The reference with the first known mistake of that name."""
-    known = read_mistakes(EXERCISES[name], SOLUTIONS)
+    known = read_mistakes(EXERCISES[name])
     return next(m for m in known if (m.task, m.name) == (task, mistake)).apply(reference(name))
 
 

@@ -12,7 +12,7 @@ from baserate.answers.notebooks import read_notebook
 from baserate.answers.statements import essence, needed_by
 from baserate.authoring.mistakes import read_alternatives, read_mistakes
 from notebooks import as_colab_saves, in_cells, lesson, plain, with_cells
-from support import EXERCISES, HALF_RIGHT, SOLUTIONS, grade, reference, run, stub, tasks_of, write
+from support import EXERCISES, HALF_RIGHT, grade, reference, run, stub, tasks_of, write
 from term import RIGHT, baserate
 
 CHANCE, CURVE, AREA = (
@@ -150,8 +150,8 @@ def test_each_known_answer_gives_the_same_code_from_cells(name):
     """`tools/cells_as_modules.py` grades them all both ways, which takes too long for here."""
     exercise, empty = EXERCISES[name], lesson(name)
     tasks = [task.name for task in exercise.tasks]
-    answers = [mistake.apply(reference(name)) for mistake in read_mistakes(exercise, SOLUTIONS)]
-    for code in [reference(name), *read_alternatives(exercise, SOLUTIONS).values(), *answers[::9]]:
+    answers = [mistake.apply(reference(name)) for mistake in read_mistakes(exercise)]
+    for code in [reference(name), *read_alternatives(exercise).values(), *answers[::9]]:
         saved = read_notebook("hw.ipynb", with_cells(empty, *in_cells(code)).encode())
         source = Writings({}, [saved], EXERCISES.values()).program(exercise).sources[name]
         taken = {essence(ast.parse(part.code).body[0]) for part in list(source.parts())[1:]}

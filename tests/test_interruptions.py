@@ -13,7 +13,6 @@ import psutil
 from baserate.authoring.simulation import simulated_class
 from support import (
     EXERCISES,
-    SOLUTIONS,
     auto_scores,
     chance_level_after,
     grade,
@@ -28,7 +27,7 @@ GRADE = ["baserate", "course", "grade", "hw"]
 
 def class_of(size, course):
     chance = random.Random(3)
-    students = simulated_class([EXERCISES["pr_auc"]], SOLUTIONS, size, seed=3)
+    students = simulated_class([EXERCISES["pr_auc"]], size, seed=3)
     for number, (student, files) in enumerate(students):
         if number % 10 == 9:
             fault = "while True: pass" if number == 99 else chance.choice(FAULTS)

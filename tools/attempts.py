@@ -21,7 +21,7 @@ from baserate.grading.suite import Suite
 
 
 def main() -> None:
-    folder, solutions = Path(sys.argv[1]), find_solutions(None)
+    folder, solutions = Path(sys.argv[1]), find_solutions()
     suite, counts = Suite(exercises_for(solutions), solutions, "any", True), Counter[str]()
     with Pool(suite, None) as pool:
         runs = []
@@ -36,7 +36,9 @@ def main() -> None:
             has_example = any(line.startswith(f"{task.task}(") for line in task.message.split("\n"))
             counts[f"{entry['kind']}: {outcome}"] += 1
             counts["no example"] += not has_example and task.status != "passed"
-            print(entry["id"], task.task, entry["kind"], outcome, "" if has_example else "NO EXAMPLE")
+            print(
+                entry["id"], task.task, entry["kind"], outcome, "" if has_example else "NO EXAMPLE"
+            )
             told = [f"REALLY: {' + '.join(entry['mistakes'])}", task.message]
             told.append(f"TOLD ({task.mistake}): {task.diagnosis}")
             print(textwrap.indent("\n".join(told), "  "))

@@ -20,10 +20,10 @@ from baserate.learner.notebook import checked_task, notebook_text, read_lesson
 
 
 def known_answers(exercise: Exercise, suite: Suite) -> Iterator[tuple[str, str]]:
-    reference = exercise.reference(suite.solutions).read_text("utf-8-sig")
+    reference = exercise.reference.read_text("utf-8-sig")
     yield "reference", reference
-    yield from read_alternatives(exercise, suite.solutions).items()
-    for mistake in read_mistakes(exercise, suite.solutions):
+    yield from read_alternatives(exercise).items()
+    for mistake in read_mistakes(exercise):
         yield mistake.name, mistake.apply(reference)
 
 
@@ -40,7 +40,7 @@ def in_cells(exercise: Exercise, label: str, code: str) -> Submission:
 
 
 def main() -> int:
-    solutions, compared, differing = find_solutions(None), 0, 0
+    solutions, compared, differing = find_solutions(), 0, 0
     suite = Suite(select(exercises_for(solutions), sys.argv[1:]), solutions, "any", True)
     with Pool(suite, None) as pool:
         for exercise in suite.exercises:

@@ -45,9 +45,9 @@ def mutants(code: str) -> Iterator[tuple[str, str]]:
 
 
 def run(exercise: Exercise, suite: Suite, pool: Pool) -> tuple[int, int, int]:
-    listing = suite.solutions / exercise.folder.name / "equivalent_mutants.toml"
+    listing = exercise.solution / "equivalent_mutants.toml"
     equivalent = read_toml(listing, dict[str, str]) if listing.exists() else {}
-    code = exercise.reference(suite.solutions).read_text("utf-8")
+    code = exercise.reference.read_text("utf-8")
     jobs = [
         Job(submission_with(suite, exercise, mutant, change), exercise.name)
         for mutant, change in mutants(code)
@@ -63,7 +63,7 @@ def run(exercise: Exercise, suite: Suite, pool: Pool) -> tuple[int, int, int]:
 
 
 def main() -> int:
-    solutions = find_solutions(None)
+    solutions = find_solutions()
     suite = Suite(select(exercises_for(solutions), sys.argv[1:]), solutions, "mutation", True)
     rows = []
     with Pool(suite) as pool:

@@ -16,11 +16,11 @@ from baserate.catalog import Exercise, exercises_for, find_solutions, select
 from baserate.learner.starter import fill_workspace
 
 
-def run(exercise: Exercise, solutions: Path, output: Path) -> None:
+def run(exercise: Exercise, output: Path) -> None:
     with tempfile.TemporaryDirectory() as root:
         fill_workspace(Path(root), [exercise])
         folder = Path(root, "exercises", exercise.folder.name)
-        shutil.copy(exercise.reference(solutions), folder)
+        shutil.copy(exercise.reference, folder)
         notebook = nbformat.read(folder / f"{exercise.name}.ipynb", as_version=4)
         NotebookClient(notebook, resources={"metadata": {"path": str(folder)}}).execute()
     for position, cell in enumerate(notebook.cells):
@@ -37,10 +37,10 @@ def run(exercise: Exercise, solutions: Path, output: Path) -> None:
 
 
 def main() -> None:
-    output, solutions = Path(sys.argv[1]), find_solutions(None)
+    output, solutions = Path(sys.argv[1]), find_solutions()
     output.mkdir(parents=True, exist_ok=True)
     for exercise in select(exercises_for(solutions), sys.argv[2:]):
-        run(exercise, solutions, output)
+        run(exercise, output)
 
 
 if __name__ == "__main__":

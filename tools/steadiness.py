@@ -21,9 +21,9 @@ from baserate.grading.suite import Suite
 
 def known_answers(suite: Suite) -> Iterator[Job]:
     for exercise in suite.exercises:
-        reference = exercise.reference(suite.solutions).read_text("utf-8")
-        answers = {"reference": reference} | read_alternatives(exercise, suite.solutions)
-        for number, mistake in enumerate(read_mistakes(exercise, suite.solutions), 1):
+        reference = exercise.reference.read_text("utf-8")
+        answers = {"reference": reference} | read_alternatives(exercise)
+        for number, mistake in enumerate(read_mistakes(exercise), 1):
             answers[f"mistake {number}, {mistake.name} in {mistake.task}"] = mistake.apply(
                 reference
             )
@@ -51,7 +51,7 @@ def main() -> int:
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="EXERCISE")
     parser.add_argument("--secrets", type=int, default=20, metavar="N")
-    options, solutions = parser.parse_args(), find_solutions(None)
+    options, solutions = parser.parse_args(), find_solutions()
     exercises = select(exercises_for(solutions), options.names)
     suite = Suite(exercises, solutions, secrets.token_hex(8), confined=True)
     first, moved = points(suite, None), set[str]()

@@ -26,7 +26,7 @@ class Task(Struct, frozen=True, forbid_unknown_fields=True):
 
     name: Identifier
     points: Annotated[float, Meta(gt=0, le=1000)]
-    hints: tuple[str, str, str]
+    hints: tuple[str, ...] = ()
 
 
 class Manifest(Struct, frozen=True, forbid_unknown_fields=True):
@@ -45,6 +45,8 @@ class Exercise:
     number: str
     name: str
     manifest: Manifest
+    # Its folder among the solutions, which a learner does not have.
+    solution: Path
 
     @property
     def tasks(self) -> tuple[Task, ...]:
@@ -62,11 +64,13 @@ class Exercise:
     def visible_checks(self) -> Path:
         return self.folder / f"test_{self.name}.py"
 
-    def hidden_checks(self, solutions: Path) -> Path:
-        return solutions / self.folder.name / "test_hidden.py"
+    @property
+    def hidden_checks(self) -> Path:
+        return self.solution / "test_hidden.py"
 
-    def reference(self, solutions: Path) -> Path:
-        return solutions / self.folder.name / self.module_file
+    @property
+    def reference(self) -> Path:
+        return self.solution / self.module_file
 
 
 def engine_files() -> list[Path]:
@@ -74,7 +78,7 @@ def engine_files() -> list[Path]:
     return sorted(path for path in files if not path.is_relative_to(PACKAGE / "bundled"))
 
 
-def read_exercise(folder: Path) -> Exercise:
+def read_exercise(folder: Path, solutions: Path | None = None) -> Exercise:
     named = re.fullmatch(r"(\d+)_([a-z][a-z0-9_]{0,39})", folder.name)
     if named is None:
         raise UserError(f"{folder}: name an exercise's folder like 03_pr_auc.")
@@ -85,7 +89,8 @@ def read_exercise(folder: Path) -> Exercise:
             raise UserError(
                 f"{folder / MANIFEST}: {name} comes twice - at `tasks[{position}].name`"
             )
-    return Exercise(folder, named[1], named[2], manifest)
+    solutions = solutions or folder.parent.parent / "solutions"
+    return Exercise(folder, named[1], named[2], manifest, solutions / folder.name)
 
 
 def exercise_folders(parent: Path) -> list[Path]:
@@ -96,8 +101,13 @@ def read_exercises(parent: Path) -> list[Exercise]:
     return [read_exercise(folder) for folder in exercise_folders(parent)]
 
 
-def exercises_for(solutions: Path) -> list[Exercise]:
-    """The exercises that `solutions` can grade: the author's own beside it, else the kit's."""
+def exercises_for(solutions: Sequence[Path]) -> list[Exercise]:
+    """The exercises that these folders can grade."""
+    return distinct(exercise for folder in solutions for exercise in _graded_by(folder))
+
+
+def _graded_by(solutions: Path) -> list[Exercise]:
+    """The author's own beside it, else the kit's."""
     if not solutions.is_dir():
         raise UserError(f"There is no solutions folder at {solutions}. Give it with --solutions.")
     folders = {
@@ -108,13 +118,27 @@ def exercises_for(solutions: Path) -> list[Exercise]:
     }
     if not folders:
         raise UserError(f"{solutions} holds no solution to a known exercise.")
-    return [read_exercise(folders[name]) for name in sorted(folders)]
+    return [read_exercise(folder, solutions) for folder in folders.values()]
 
 
-def find_solutions(given: Path | None) -> Path:
-    """The folder given, else ./solutions, else that of the checkout the kit runs from."""
+def distinct(exercises: Iterable[Exercise]) -> list[Exercise]:
+    """In the order of their numbers. Two cannot have one name, which is their module's."""
+    found: dict[str, Exercise] = {}
+    for exercise in exercises:
+        if (other := found.setdefault(exercise.name, exercise)) != exercise:
+            raise UserError(
+                f"Two exercises are named {exercise.name}: {other.solution} and "
+                f"{exercise.solution}. Remove or rename one."
+            )
+    return sorted(found.values(), key=lambda exercise: exercise.folder.name)
+
+
+def find_solutions(given: Sequence[Path] = ()) -> list[Path]:
+    """The folders given, else ./solutions, else that of the checkout the kit runs from."""
     usual = (folder / "solutions" for folder in (Path.cwd(), KIT))
-    return (given or next(filter(Path.is_dir, usual), Path("solutions"))).resolve()
+    return [
+        each.resolve() for each in given or [next(filter(Path.is_dir, usual), Path("solutions"))]
+    ]
 
 
 def select(exercises: Sequence[Exercise], names: Iterable[str]) -> list[Exercise]:
@@ -125,5 +149,7 @@ def select(exercises: Sequence[Exercise], names: Iterable[str]) -> list[Exercise
         if not found:
             known = ", ".join(exercise.name for exercise in exercises)
             raise UserError(f"There is no exercise named {name!r}. Choose from: {known}.")
+        if len(found) > 1:
+            raise UserError(f"{name} is the number of {' and '.join(found)}. Give the name.")
         wanted.update(found)
     return [exercise for exercise in exercises if not wanted or exercise.name in wanted]

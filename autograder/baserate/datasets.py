@@ -1,6 +1,7 @@
-"""The data sets that ship with the kit; `data/README.md` describes and credits them."""
+"""Data sets by name: the kit's, which `data/README.md` describes and credits, or an author's."""
 
 import os
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,10 +9,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from baserate.catalog import KIT, WORKSPACE_SETTING
+from baserate.catalog import KIT, WORKSPACE_SETTING, Exercise
 
 if TYPE_CHECKING:
     import pandas as pd
+
+_FOLDERS: list[Path] = []
 
 
 @cache
@@ -31,10 +34,17 @@ def load_table(name: str) -> "pd.DataFrame":
     return pd.read_csv(_find(f"{name}.csv"))
 
 
+def look_also_in(exercises: Iterable[Exercise]) -> None:
+    """For their checks, which may run in any folder."""
+    for exercise in exercises:
+        _FOLDERS.extend([exercise.folder, exercise.solution, exercise.folder.parent.parent])
+
+
 def _find(file: str) -> Path:
-    """A handout's kit has no data. Each assignment brings what it uses."""
+    """A handout's kit has no data: each assignment brings what it uses."""
     here = Path(os.environ.get(WORKSPACE_SETTING, "")).resolve()
-    for folder in (KIT, here, *here.parents):
-        if (folder / "data" / file).is_file():
-            return folder / "data" / file
-    raise FileNotFoundError(f"data/{file} is neither in the kit nor in this assignment's folder.")
+    own = (folder / place / file for folder in (*_FOLDERS, here) for place in ("", "data"))
+    for path in (KIT / "data" / file, *own, *(folder / "data" / file for folder in here.parents)):
+        if path.is_file():
+            return path
+    raise FileNotFoundError(f"{file} is not in the kit, nor in the exercise's or a data folder.")

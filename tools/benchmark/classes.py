@@ -20,8 +20,8 @@ from baserate.course.folders import Course
 from baserate.storage import write_whole, write_zip
 
 CORE = ["03", "05", "06", "08", "09", "10"]
-SOLUTIONS = find_solutions(None)
-EXERCISES = select(exercises_for(SOLUTIONS), CORE)
+(SOLUTIONS,) = find_solutions()
+EXERCISES = select(exercises_for([SOLUTIONS]), CORE)
 # A new class on each run, so that nothing can be tuned to one.
 SEED = int(os.environ.get("SEED") or random.randrange(10**6))
 GRADE = "baserate course grade hw"
@@ -36,7 +36,7 @@ def _course(folder: Path) -> Path:
 
 
 def _hand_in(course: Path, size: int) -> Path:
-    for student, files in simulated_class(EXERCISES, SOLUTIONS, size, SEED):
+    for student, files in simulated_class(EXERCISES, size, SEED):
         folder = shutil.copytree(course / "release/hw", course / "submitted" / student / "hw")
         for name, code in files.items():
             write_whole(folder / name, code)
@@ -122,7 +122,7 @@ def chores(top: Path) -> Iterator[str]:
 
 def _time_chores(folder: Path, size: int) -> dict[str, float]:
     course = _course(folder)
-    students = list(enumerate(simulated_class(EXERCISES, SOLUTIONS, size, SEED), 1000))
+    students = list(enumerate(simulated_class(EXERCISES, size, SEED), 1000))
     uploads = (
         (f"{student}_{number}_{number}{position}_{name}", code)
         for number, (student, files) in students

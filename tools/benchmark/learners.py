@@ -16,13 +16,13 @@ REPEATS = 11
 
 
 def feedback(top: Path) -> Iterator[str]:
-    solutions = find_solutions(None)
+    solutions = find_solutions()
     exercises = exercises_for(solutions)
     write_whole(top / "empty/test_empty.py", "def test_empty():\n    pass\n")
     seconds("baserate init fresh", top)
     solved = shutil.copytree(top / "fresh", top / "solved")
     for exercise in exercises:
-        shutil.copy(exercise.reference(solutions), solved / "exercises" / exercise.folder.name)
+        shutil.copy(exercise.reference, solved / "exercises" / exercise.folder.name)
 
     def paired(words: str, folder: Path, against: str = "") -> tuple[float, float]:
         """Medians of runs that take turns, so that a drift in the machine's speed hits both."""

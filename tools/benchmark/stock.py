@@ -22,9 +22,9 @@ class Here(Workspace):
         return self.root / exercise.module_file
 
 solutions = Path({solutions!r})
-exercises = select(exercises_for(solutions), {names!r})
-checks = Practice(Here(Path.cwd(), exercises), {secret!r}, solutions)
-checks.run_alone([exercise.hidden_checks(solutions) for exercise in exercises], capture=True)
+exercises = select(exercises_for([solutions]), {names!r})
+checks = Practice(Here(Path.cwd(), exercises), {secret!r}, hidden=True)
+checks.run_alone([exercise.hidden_checks for exercise in exercises], capture=True)
 """
 
 

@@ -40,8 +40,8 @@ def build(exercise: Exercise, suite: Suite, pool: Pool) -> Iterator[str]:
 
 def derive(exercise: Exercise, suite: Suite, pool: Pool) -> Generated:
     """Run each known mistake through the visible checks, and record the results it gives."""
-    stub = make_stub(exercise.reference(suite.solutions))
-    mistakes = [m for m in read_mistakes(exercise, suite.solutions) if m.diagnosis]
+    stub = make_stub(exercise.reference)
+    mistakes = [m for m in read_mistakes(exercise) if m.diagnosis]
     jobs = [mistake_job(suite, exercise, mistake, "visible") for mistake in mistakes]
     known: dict[tuple[str, str], KnownMistake] = {}
     for mistake, future in zip(mistakes, [pool.submit(job) for job in jobs], strict=True):
@@ -54,18 +54,17 @@ def derive(exercise: Exercise, suite: Suite, pool: Pool) -> Generated:
             fingerprint = (failure.check, failure.fingerprint)
             if fingerprint not in entry.fingerprints:
                 entry.fingerprints.append(fingerprint)
-    reference = exercise.reference(suite.solutions).read_text("utf-8-sig")
-    sources = [*exercise.visible_checks.read_text("utf-8-sig").split(), *reference.split()]
-    sources += [repr((mistake.task, mistake.name, mistake.edits)) for mistake in mistakes]
-    digest = hashlib.sha256("".join(sources).encode()).hexdigest()[:16]
+    # A change to the checks or the reference shows in the fingerprints.
+    edits = repr([(mistake.task, mistake.name, mistake.edits) for mistake in mistakes])
+    digest = hashlib.sha256(edits.encode()).hexdigest()[:16]
     return Generated(1, stub, list(known.values()), digest)
 
 
 def _add_pairs(exercise: Exercise, suite: Suite, pool: Pool, generated: Generated) -> None:
     """There are thousands, so `verify` does not work them out again."""
-    reference = exercise.reference(suite.solutions).read_text("utf-8-sig")
+    reference = exercise.reference.read_text("utf-8-sig")
     known = {(each.task, each.name): each for each in generated.mistakes}
-    mistakes = read_mistakes(exercise, suite.solutions)
+    mistakes = read_mistakes(exercise)
     by_results = [m for m in mistakes if m.diagnosis and known[m.task, m.name].fingerprints]
     runs = [
         (pair, pool.submit(_job(suite, exercise, pair[0], code, "visible")))
@@ -83,7 +82,7 @@ def _add_pairs(exercise: Exercise, suite: Suite, pool: Pool, generated: Generate
 
 
 def mistake_job(suite: Suite, exercise: Exercise, mistake: Mistake, mode: Mode = "grade") -> Job:
-    code = mistake.apply(exercise.reference(suite.solutions).read_text("utf-8-sig"))
+    code = mistake.apply(exercise.reference.read_text("utf-8-sig"))
     return _job(suite, exercise, mistake, code, mode)
 
 

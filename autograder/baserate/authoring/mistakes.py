@@ -2,7 +2,6 @@
 
 import runpy
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from baserate.catalog import Exercise
 from baserate.checks.patterns import GENERAL
@@ -31,9 +30,9 @@ class Mistake:
         return reference
 
 
-def read_mistakes(exercise: Exercise, solutions: Path) -> list[Mistake]:
-    path = solutions / exercise.folder.name / "mistakes.py"
-    reference = exercise.reference(solutions).read_text("utf-8-sig")
+def read_mistakes(exercise: Exercise) -> list[Mistake]:
+    path = exercise.solution / "mistakes.py"
+    reference = exercise.reference.read_text("utf-8-sig")
     try:
         mistakes: list[Mistake] = runpy.run_path(str(path))["MISTAKES"]
         diagnoses = {(m.task, m.name): m.diagnosis for m in mistakes if m.diagnosis}
@@ -49,14 +48,14 @@ def read_mistakes(exercise: Exercise, solutions: Path) -> list[Mistake]:
     return [replace(m, diagnosis=diagnoses.get((m.task, m.name))) for m in mistakes]
 
 
-def read_alternatives(exercise: Exercise, solutions: Path) -> dict[str, str]:
-    paths = sorted((solutions / exercise.folder.name / "alternatives").glob("*.py"))
+def read_alternatives(exercise: Exercise) -> dict[str, str]:
+    paths = sorted((exercise.solution / "alternatives").glob("*.py"))
     return {path.name: path.read_text("utf-8-sig") for path in paths}
 
 
 def submission_with(suite: Suite, exercise: Exercise, code: str, label: str) -> Submission:
     """The references, with `code` in place of that of `exercise`."""
-    submission = reference_submission(suite.exercises, suite.solutions)
+    submission = reference_submission(suite.exercises)
     submission.student = label
     submission.files[exercise.module_file] = code.encode()
     return submission

@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 from baserate.authoring.mistakes import read_alternatives, read_mistakes
 from baserate.catalog import Exercise
@@ -13,11 +12,11 @@ SHARES = (0.5, 0.3, 0.15, 0.05)
 
 
 def simulated_class(
-    exercises: Sequence[Exercise], solutions: Path, size: int, seed: int
+    exercises: Sequence[Exercise], size: int, seed: int
 ) -> Iterator[tuple[str, dict[str, str]]]:
     """Each student's id and files. No two files are the same."""
     chance = random.Random(seed)
-    pools = {exercise.module_file: _answers(exercise, solutions, chance) for exercise in exercises}
+    pools = {exercise.module_file: _answers(exercise, chance) for exercise in exercises}
     for number in range(1, size + 1):
         student = f"simulated{number:0{len(str(size))}}"
         files = {}
@@ -28,11 +27,11 @@ def simulated_class(
         yield student, files
 
 
-def _answers(exercise: Exercise, solutions: Path, chance: random.Random) -> list[list[str]]:
-    reference = exercise.reference(solutions).read_text("utf-8-sig")
-    mistakes = [m for m in read_mistakes(exercise, solutions) if m.name != "too_slow"]
+def _answers(exercise: Exercise, chance: random.Random) -> list[list[str]]:
+    reference = exercise.reference.read_text("utf-8-sig")
+    mistakes = [m for m in read_mistakes(exercise) if m.name != "too_slow"]
     wrong = [mistake.apply(reference) for mistake in mistakes]
     # In a class, one or two mistakes are far more common than the rest.
     wrong += chance.sample(wrong, min(2, len(wrong))) * len(wrong)
-    alternatives = list(read_alternatives(exercise, solutions).values())
+    alternatives = list(read_alternatives(exercise).values())
     return [[reference], wrong, alternatives, [read_generated(exercise).stub]]

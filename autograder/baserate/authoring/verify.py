@@ -6,6 +6,7 @@ from itertools import chain
 
 from baserate.answers.explaining.errors import PREFIX as SEEN
 from baserate.answers.statements import needed_by
+from baserate.assets import missing_pictures
 from baserate.authoring.build import derive, is_stale, mistake_job, must_be_graded
 from baserate.authoring.mistakes import Mistake, read_alternatives, read_mistakes, submission_with
 from baserate.catalog import Exercise
@@ -22,7 +23,9 @@ def problems_in(exercise: Exercise, suite: Suite, pool: Pool) -> Iterator[str]:
         return pool.submit(Job(submission, exercise.name, mode=mode))
 
     read_lesson(exercise)
-    model_answer = suite.solutions / exercise.folder.name / "written.md"
+    for name in missing_pictures(exercise):
+        yield f"{exercise.lesson} shows {name}, which is missing"
+    model_answer = exercise.solution / "written.md"
     if exercise.manifest.written_points and not model_answer.is_file():
         yield f"{model_answer}, the written question's model answer, is missing"
     stored, fresh = read_generated(exercise), derive(exercise, suite, pool)
@@ -33,12 +36,12 @@ def problems_in(exercise: Exercise, suite: Suite, pool: Pool) -> Iterator[str]:
     if not stub_file.exists() or stub_file.read_text("utf-8") != fresh.stub:
         yield f"{stub_file} is not the generated stub: `baserate reset {exercise.name}` restores it"
 
-    reference = exercise.reference(suite.solutions).read_text("utf-8-sig")
-    right = {"the reference": reference} | read_alternatives(exercise, suite.solutions)
+    reference = exercise.reference.read_text("utf-8-sig")
+    right = {"the reference": reference} | read_alternatives(exercise)
     modes: list[Mode] = ["visible", "grade"]
     runs = [start(label, code, mode) for label, code in right.items() for mode in modes]
     stub, memoriser = start("the stub", fresh.stub), start("a memoriser", reference, "memorise")
-    mistakes = read_mistakes(exercise, suite.solutions)
+    mistakes = read_mistakes(exercise)
     wrong = [pool.submit(mistake_job(suite, exercise, m)) for m in mistakes]
 
     for run in runs:

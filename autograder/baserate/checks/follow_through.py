@@ -31,15 +31,13 @@ class FollowThrough:
             t for t, found in results.items() if found.status != "passed" and own not in found.calls
         ]
 
-    def judge(
-        self, score: Score, attempt: Callable[[Mapping[str, StandIn]], Verdict], solutions: Path
-    ) -> Verdict:
+    def judge(self, score: Score, attempt: Callable[[Mapping[str, StandIn]], Verdict]) -> Verdict:
         """Run a check, and again only if it failed while calling a faulty task."""
         # What hung once would hang again in each check.
         replaced = set(score.held_up_by)
         best: tuple[Verdict, set[str]] | None = None
         while True:
-            verdict = attempt({task: self._stand_in(task, score, solutions) for task in replaced})
+            verdict = attempt({task: self._stand_in(task, score) for task in replaced})
             for task, form in verdict.called.items():
                 score.called[task] = score.called.get(task) or form
             if best is None or verdict.merit >= best[0].merit:
@@ -52,13 +50,13 @@ class FollowThrough:
             if verdict.status == "timeout":
                 score.held_up_by |= faulty
 
-    def stand_ins(self, score: Score, solutions: Path) -> dict[str, StandIn]:
+    def stand_ins(self, score: Score) -> dict[str, StandIn]:
         """Those with which a task was judged."""
-        return {task: self._stand_in(task, score, solutions) for task in score.assumed_right}
+        return {task: self._stand_in(task, score) for task in score.assumed_right}
 
-    def _stand_in(self, task_id: str, score: Score, solutions: Path) -> StandIn:
+    def _stand_in(self, task_id: str, score: Score) -> StandIn:
         exercise, task = self._tasks[task_id]
-        code = _definition(exercise.reference(solutions), task.name)
+        code = _definition(exercise.reference, task.name)
         return StandIn(code, score.called.get(task_id))
 
 

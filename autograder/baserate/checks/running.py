@@ -16,6 +16,7 @@ from baserate.checks.rules import UNROUNDED, VISIBLE, Check, read_mark
 from baserate.checks.scoring import Score
 from baserate.checks.trail import Trail, current
 from baserate.checks.verdict import Verdict, reach_verdict
+from baserate.datasets import look_also_in
 from baserate.errors import GraderFault
 
 _UNUSED_PLUGINS = (
@@ -32,6 +33,7 @@ class CheckRunner:
 
     def __init__(self, exercises: Sequence[Exercise], secret: str) -> None:
         self.exercises = list(exercises)
+        look_also_in(exercises)
         self.items: dict[tuple[str, str], list[pytest.Function]] = {}
         self._secret = secret
         self._only_these = _OnlyThese()

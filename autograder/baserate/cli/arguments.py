@@ -24,8 +24,9 @@ def build_parser() -> ArgumentParser:
 def _learner_commands(commands: Any) -> None:
     init = _command(commands, "init", "learner:init", "make a workspace, keeping any work in it")
     init.add_argument("folder", type=Path, metavar="DIR")
+    _from_option(init)
     _command(commands, "status", "learner:status", "show the scoreboard and the next step")
-    hint = _command(commands, "hint", "learner:hint", "show the next of a task's three hints")
+    hint = _command(commands, "hint", "learner:hint", "show a task's next hint")
     hint.add_argument("exercise", nargs="?", help="or just a task; default: the first unsolved")
     hint.add_argument("task", nargs="?", help="default: the first that is not solved")
     watch = _command(commands, "watch", "learner:watch", "check again each time you save")
@@ -38,6 +39,7 @@ def _learner_commands(commands: Any) -> None:
     colab.add_argument("names", nargs="*", metavar="EXERCISE", help="default: all")
     colab.add_argument("--output", type=Path, default=Path(), metavar="DIR", help="default: .")
     _url_option(colab)
+    _from_option(colab)
 
 
 def _instructor_commands(commands: Any) -> None:
@@ -62,8 +64,10 @@ def _instructor_commands(commands: Any) -> None:
     _exercise_option(init, "for a new course; default: all, each as one assignment")
     _unconfined_option(init)
 
-    def step(name: str, summary: str, assignment: bool = True) -> ArgumentParser:
-        parser = _command(steps, name, f"course:{name}", summary)
+    def step(
+        name: str, summary: str, assignment: bool = True, run: str = "course"
+    ) -> ArgumentParser:
+        parser = _command(steps, name, f"{run}:{name}", summary)
         if assignment:
             parser.add_argument("assignment")
         parser.add_argument("--course", type=Path, default=Path(), metavar="DIR", help="default: .")
@@ -86,7 +90,14 @@ def _instructor_commands(commands: Any) -> None:
     export.add_argument("--column", metavar="TITLE", help="the sheet's column for the grades")
     feedback = step("feedback", "zip one feedback page per student")
     report = step("report", "write the class report")
-    for parser in (handout, export, feedback, report):
+    gradescope = step("gradescope", "write an autograder bundle for Gradescope", run="gradescope")
+    workbooks = step("workbooks", "export written answers for markers", run="marking")
+    workbooks.add_argument("markers", nargs="*", metavar="MARKER", help="split the work among them")
+    workbooks.add_argument("--output", type=Path, metavar="DIR", help="default: under out/")
+    marks = step("marks", "import marks and comments from markers' workbooks", run="marking")
+    marks.add_argument("files", type=Path, nargs="+", metavar="WORKBOOK")
+    totals = step("totals", "write one sheet of every assignment's totals", False, run="marking")
+    for parser in (handout, export, feedback, report, gradescope, totals):
         parser.add_argument("--output", type=Path, metavar="FILE", help="default: under out/")
 
 
@@ -108,13 +119,22 @@ def _command(commands: Any, name: str, run: str, summary: str) -> ArgumentParser
 
 
 def _solutions_option(parser: ArgumentParser) -> None:
-    summary = "default: the course's, else ./solutions, else the checkout's"
-    parser.add_argument("--solutions", type=Path, metavar="DIR", help=summary)
+    summary = "default: the course's, else ./solutions, else the checkout's; may be repeated"
+    parser.add_argument(
+        "--solutions", type=Path, action="append", default=[], metavar="DIR", help=summary
+    )
 
 
 def _exercise_option(parser: ArgumentParser, default: str) -> None:
     parser.add_argument(
         "--exercise", dest="names", action="append", default=[], metavar="NAME", help=default
+    )
+
+
+def _from_option(parser: ArgumentParser) -> None:
+    summary = "more exercises, beside the kit's; default: ./exercises, if there is one"
+    parser.add_argument(
+        "--from", dest="more", type=Path, action="append", default=[], metavar="DIR", help=summary
     )
 
 

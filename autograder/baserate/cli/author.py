@@ -4,6 +4,7 @@ import secrets
 import textwrap
 from pathlib import Path
 
+from baserate.assets import left_out
 from baserate.authoring import build as building
 from baserate.authoring.mistakes import read_alternatives, read_mistakes
 from baserate.authoring.scaffold import scaffold
@@ -17,19 +18,19 @@ from baserate.sandbox.launcher import why_not_confinable
 
 def new(name: str) -> None:
     exercise = scaffold(Path.cwd(), name)
-    build([name], Path("solutions"))
+    build([name], [Path("solutions")])
     print(f"Next: edit exercises/{exercise.folder.name} and solutions/{exercise.folder.name},")
     print(f"      then run `baserate build {name}` and `baserate verify {name}`.")
 
 
-def build(names: list[str], solutions: Path | None) -> None:
+def build(names: list[str], solutions: list[Path]) -> None:
     suite = _suite(names, solutions)
     with Pool(suite) as pool:
         done = [line for e in suite.exercises for line in building.build(e, suite, pool)]
     print("\n".join(done) or "Everything is up to date.")
 
 
-def verify(names: list[str], solutions: Path | None, course: Path | None) -> int:
+def verify(names: list[str], solutions: list[Path], course: Path | None) -> int:
     failed = False
     if course:
         from baserate.course.folders import Course  # These need nbgrader, which an author may lack.
@@ -44,10 +45,12 @@ def verify(names: list[str], solutions: Path | None, course: Path | None) -> int
         for exercise in suite.exercises:
             try:
                 problems = list(problems_in(exercise, suite, pool))
-                right = 1 + len(read_alternatives(exercise, suite.solutions))
-                mistakes = len(read_mistakes(exercise, suite.solutions))
+                right = 1 + len(read_alternatives(exercise))
+                mistakes = len(read_mistakes(exercise))
                 summary = f"{right} right at 100%, the stub and a memoriser at 0, "
                 summary += f"{mistakes} wrong, diagnosed and charged once"
+                if unnamed := ", ".join(left_out(exercise)):
+                    summary += f"\n  Named by no lesson or visible check, so kept back: {unnamed}"
             except UserError as error:
                 problems, summary = [str(error)], ""
             failed |= _report(exercise.folder.name, problems, summary)
@@ -61,8 +64,8 @@ def _report(subject: str, problems: list[str], summary: str) -> bool:
     return bool(problems)
 
 
-def _suite(names: list[str], solutions: Path | None) -> Suite:
+def _suite(names: list[str], solutions: list[Path]) -> Suite:
     """A new secret each time, since checks must hold for any. The code run is the author's own."""
-    folder = find_solutions(solutions)
-    exercises = select(exercises_for(folder), names)
-    return Suite(exercises, folder, secrets.token_hex(16), confined=why_not_confinable() is None)
+    folders = find_solutions(solutions)
+    exercises = select(exercises_for(folders), names)
+    return Suite(exercises, folders, secrets.token_hex(16), confined=why_not_confinable() is None)

@@ -26,7 +26,7 @@ from baserate.pages.terminal import printable, standings_table
 from baserate.storage import write_whole, write_zip
 
 
-def init(folder: Path, solutions: Path | None, names: list[str], unconfined: bool) -> None:
+def init(folder: Path, solutions: list[Path], names: list[str], unconfined: bool) -> None:
     course, notes = set_up(folder, solutions, names, unconfined)
     assignments = list(course.settings.assignments)
     print(f"The course in {folder} has these assignments: {', '.join(assignments) or 'none'}.")

@@ -29,7 +29,7 @@ _CLASS_SIZE = 24
 _HAS_EXCHANGE = sys.platform != "win32"
 
 
-def demo(folder: Path | None, solutions: Path | None) -> None:
+def demo(folder: Path | None, solutions: list[Path]) -> None:
     unused = (Path(f"demo-{number}" if number > 1 else "demo") for number in count(1))
     folder = folder or next(path for path in unused if not path.exists())
     if folder.exists() and any(folder.iterdir()):
@@ -42,14 +42,14 @@ def demo(folder: Path | None, solutions: Path | None) -> None:
     settings += f"\n[assignments.{_ASSIGNMENT}]\nexercises = {names}\nwritten_points = 0\n"
     write_whole(folder / SETTINGS_FILE, settings)
     print(f"A course in {folder}, with one assignment: {', '.join(names)}", flush=True)
-    course, _ = set_up(folder, None, [], False)
+    course, _ = set_up(folder, [], [], False)
     course.config.ExchangeCollect.check_owner = False
     course.config.Exchange.cache = str(course.folder / "students" / "cache")
 
     _nbgrader(course, "generate_assignment")
     _nbgrader(course, "release_assignment", needs_exchange=True)
     print(f"  {_CLASS_SIZE} simulated students fetch, solve and submit", flush=True)
-    for student, files in simulated_class(exercises, solutions, _CLASS_SIZE, seed=1):
+    for student, files in simulated_class(exercises, _CLASS_SIZE, seed=1):
         add_people(course, [Person(student, "Simulated", student.removeprefix("simulated"))])
         _hand_in(course, student, files)
     _nbgrader(course, "collect", needs_exchange=True)

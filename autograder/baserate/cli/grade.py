@@ -22,7 +22,7 @@ from baserate.storage import write_whole
 
 def grade(
     path: Path,
-    solutions: Path | None,
+    solutions: list[Path],
     names: list[str],
     json: Path | None,
     jobs: int | None,
@@ -34,7 +34,7 @@ def grade(
     course = next((p for p in path.resolve().parents if (p / SETTINGS_FILE).is_file()), None)
     if course:
         settings = read_settings(course)
-        solutions = solutions or course / Path(settings.solutions).expanduser()
+        solutions = solutions or settings.solution_folders(course)
         unconfined |= settings.unconfined
     solutions = find_solutions(solutions)
     exercises = select(exercises_for(solutions), names)

@@ -4,15 +4,16 @@ import os
 import sys
 from pathlib import Path
 
-from baserate.catalog import KIT, read_exercises, select
+from baserate.catalog import KIT, Exercise, distinct, read_exercises, select
+from baserate.errors import UserError
 from baserate.learner.hints import hints_text, named_task
 from baserate.learner.starter import fill_workspace, reset_answer
 from baserate.learner.startup import prepare_for_checks
 from baserate.learner.workspace import find_workspace
 
 
-def init(folder: Path) -> None:
-    added = fill_workspace(folder, read_exercises(KIT / "exercises"))
+def init(folder: Path, more: list[Path]) -> None:
+    added = fill_workspace(folder, _on_offer(more))
     print(f"Added {added} files to {folder}; none that was there was changed.")
     print(f"Next: cd {folder}, then run pytest.")
     print("Or work in the lessons' notebooks: run jupyter lab there, and look in exercises.")
@@ -64,11 +65,21 @@ def pack(output: Path | None) -> None:
     print(pack_answers(find_workspace(Path.cwd()), output).text())
 
 
-def colab(names: list[str], output: Path, url: str | None) -> None:
+def colab(names: list[str], output: Path, url: str | None, more: list[Path]) -> None:
     from baserate.learner.colab import write_for_self_study
 
-    notebook, kit = write_for_self_study(
-        select(read_exercises(KIT / "exercises"), names), output, url
-    )
+    notebook, kit = write_for_self_study(select(_on_offer(more), names), output, url)
     print(f"Wrote {notebook} and {kit}.")
     print("In Colab, choose File > Upload notebook. Its first cell sets the kit up from the zip.")
+
+
+def _on_offer(more: list[Path]) -> list[Exercise]:
+    """The kit's exercises and an author's own. A workspace's copies of the kit's are not new."""
+    exercises = read_exercises(KIT / "exercises")
+    kits = {exercise.folder.name for exercise in exercises}
+    for folder in more or [Path()]:
+        found = read_exercises(folder / "exercises") or (read_exercises(folder) if more else [])
+        if more and not found:
+            raise UserError(f"{folder} holds no exercise.")
+        exercises += [each for each in found if each.folder.name not in kits]
+    return distinct(exercises)

@@ -49,11 +49,8 @@ class Course:
         return self.folder / STATE_FOLDER
 
     @property
-    def solutions(self) -> Path:
-        solutions = self.folder / Path(self.settings.solutions).expanduser()
-        if not solutions.is_dir():
-            raise UserError(f"{SETTINGS_FILE} says solutions are in {solutions}, which is missing.")
-        return solutions.resolve()
+    def solutions(self) -> list[Path]:
+        return self.settings.solution_folders(self.folder)
 
     @cached_property
     def available(self) -> list[Exercise]:

@@ -15,7 +15,7 @@ _TELLING_LENGTH = 20
 
 def leaks_in(course: Course) -> Iterator[str]:
     exercises = [e for name in course.settings.assignments for e in course.exercises(name)]
-    telling = dict(pair for e in exercises for pair in _telling_lines(e, course.solutions))
+    telling = dict(pair for e in exercises for pair in _telling_lines(e))
     secret = read_secret(course.state_folder)
     for name, content, is_feedback in _received(course):
         # Undo the escapes of HTML pages and notebooks.
@@ -30,13 +30,13 @@ def leaks_in(course: Course) -> Iterator[str]:
                 yield f"{name} holds lines of {source}"
 
 
-def _telling_lines(exercise: Exercise, solutions: Path) -> Iterator[tuple[Path, set[str]]]:
+def _telling_lines(exercise: Exercise) -> Iterator[tuple[Path, set[str]]]:
     """For each secret file, the lines that nothing public has."""
     generated = read_generated(exercise)
     public = [generated.stub, *(mistake.diagnosis for mistake in generated.mistakes)]
     public += [path.read_text("utf-8") for path in (exercise.lesson, exercise.visible_checks)]
     known = "\n".join(public)
-    for path in (solutions / exercise.folder.name).rglob("*"):
+    for path in exercise.solution.rglob("*"):
         if path.suffix in (".py", ".md"):
             lines = (line.strip() for line in path.read_text("utf-8").splitlines())
             code = (line for line in lines if not line.startswith(("import ", "from ", '"', "@")))

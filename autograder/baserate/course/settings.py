@@ -78,10 +78,19 @@ class AssignmentSettings(Struct, forbid_unknown_fields=True):
 
 class Settings(Struct, forbid_unknown_fields=True):
     version: Literal[1]
-    solutions: str
+    solutions: str | Annotated[list[str], Meta(min_length=1)]
     unconfined: bool = False
     late: LatePolicy = msgspec.field(default_factory=LatePolicy)
     assignments: dict[str, Any] = {}
+
+    def solution_folders(self, course: Path) -> list[Path]:
+        given = [self.solutions] if isinstance(self.solutions, str) else self.solutions
+        folders = [course / Path(each).expanduser() for each in given]
+        if missing := [folder for folder in folders if not folder.is_dir()]:
+            raise UserError(
+                f"{SETTINGS_FILE} says solutions are in {missing[0]}, which is missing."
+            )
+        return [folder.resolve() for folder in folders]
 
     def assignment(self, name: str) -> AssignmentSettings:
         if name not in self.assignments:
@@ -128,7 +137,10 @@ def _read_assignment(name: str, table: Any) -> AssignmentSettings:
     return assignment
 
 
-def starter_settings(solutions: Path, exercises: Sequence[Exercise], unconfined: bool) -> str:
+def starter_settings(
+    solutions: Sequence[Path], exercises: Sequence[Exercise], unconfined: bool
+) -> str:
+    folders = [folder.as_posix() for folder in solutions]
     assignments = "".join(
         f'\n[assignments.{exercise.name}]\nexercises = ["{exercise.name}"]\n'
         for exercise in exercises
@@ -136,7 +148,7 @@ def starter_settings(solutions: Path, exercises: Sequence[Exercise], unconfined:
     return f"""\
 # After an edit, run `baserate course init .` here to apply it.
 version = 1
-solutions = {msgspec.json.encode(solutions.as_posix()).decode()}
+solutions = {msgspec.json.encode(folders if folders[1:] else folders[0]).decode()}
 # true lets submitted code read and change your files. Only for systems that cannot confine it.
 unconfined = {str(unconfined).lower()}
 

@@ -48,13 +48,13 @@ import baserate.learner.validation  # noqa: E402, F401
 
 
 def set_up(
-    folder: Path, solutions: Path | None, names: Sequence[str], unconfined: bool
+    folder: Path, solutions: Sequence[Path], names: Sequence[str], unconfined: bool
 ) -> tuple[Course, list[str]]:
     """Returns the course, and what the instructor should know."""
     if not (folder / SETTINGS_FILE).exists():
         found = find_solutions(solutions)
         exercises = select(exercises_for(found), names)
-        if folder.resolve().is_relative_to(found):
+        if any(map(folder.resolve().is_relative_to, found)):
             raise UserError("A course cannot lie inside the solutions folder.")
         write_whole(folder / SETTINGS_FILE, starter_settings(found, exercises, unconfined))
     elif solutions or names or unconfined:

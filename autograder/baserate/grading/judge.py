@@ -28,8 +28,8 @@ class Judge(CheckRunner):
     def __init__(self, suite: Suite) -> None:
         super().__init__(suite.known, suite.secret)
         self.suite = suite
-        self.workshop = Workshop(suite.confined, [suite.solutions, *suite.private])
-        self._references = reference_submission(suite.known, suite.solutions)
+        self.workshop = Workshop(suite.confined, [*suite.solutions, *suite.private])
+        self._references = reference_submission(suite.known)
         # The checks that the reference has passed, each with the calls that it made.
         self._proven: dict[Check, list[Call]] = {}
         self._oracles: dict[str, Oracle] = {}
@@ -91,7 +91,7 @@ class Judge(CheckRunner):
 
     def oracle(self, exercise: Exercise) -> Oracle:
         if exercise.name not in self._oracles:
-            self._oracles[exercise.name] = Oracle(exercise, self.suite.solutions)
+            self._oracles[exercise.name] = Oracle(exercise)
         return self._oracles[exercise.name]
 
     def call_check(self, item: pytest.Function, arguments: dict[str, object]) -> None:

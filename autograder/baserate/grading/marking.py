@@ -130,7 +130,7 @@ class Marking:
     def _search(self, item: pytest.Function, score: Score) -> Example | None:
         check, stand_ins = (
             item.stash[CHECK],
-            self._follow_through.stand_ins(score, self._judge.suite.solutions),
+            self._follow_through.stand_ins(score),
         )
         if any(each is check and verdict.out_of_resources for each, verdict in score.failures):
             return None
@@ -151,7 +151,7 @@ class Marking:
             unaided.extend([] if stand_ins else [verdict])
             return verdict
 
-        verdict = self._follow_through.judge(score, attempt, self._judge.suite.solutions)
+        verdict = self._follow_through.judge(score, attempt)
         return verdict, next(iter(unaided), None)
 
     def _answer(self, exercise: Exercise) -> Answer:

@@ -1,6 +1,5 @@
 """What is due for a call that no check made: what all the right answers agree on."""
 
-from pathlib import Path
 from typing import Any
 
 from baserate.answers.host import MODULE, LocalHost, Start, Trouble
@@ -37,8 +36,8 @@ def judge_by(call: Call, due: Any, atol: float | None) -> None:
 class Oracle:
     """The reference and the alternatives are trusted, so they run in the judge's own process."""
 
-    def __init__(self, exercise: Exercise, solutions: Path) -> None:
-        reference = exercise.reference(solutions)
+    def __init__(self, exercise: Exercise) -> None:
+        reference = exercise.reference
         self._hosts = []
         for path in [reference, *sorted(reference.parent.glob("alternatives/*.py"))]:
             sources = {exercise.name: Source(path.name, path.read_bytes())}

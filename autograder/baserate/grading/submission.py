@@ -4,7 +4,6 @@ import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from posixpath import dirname
 
 from baserate.answers.choice import Writings
@@ -79,8 +78,8 @@ def find_answers(student: str, contents: Contents, exercises: Sequence[Exercise]
     return submission
 
 
-def reference_submission(exercises: Sequence[Exercise], solutions: Path) -> Submission:
-    files = {e.module_file: e.reference(solutions).read_bytes() for e in exercises}
+def reference_submission(exercises: Sequence[Exercise]) -> Submission:
+    files = {e.module_file: e.reference.read_bytes() for e in exercises}
     return Submission("reference", files, {e.name: e.module_file for e in exercises})
 
 

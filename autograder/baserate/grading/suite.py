@@ -3,7 +3,7 @@
 import hashlib
 import secrets
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib.metadata import version
@@ -12,6 +12,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from baserate.assets import assets_of
 from baserate.catalog import KIT, Exercise, engine_files, exercises_for
 from baserate.errors import UserError
 from baserate.results import total
@@ -22,7 +23,7 @@ from baserate.storage import write_whole
 @dataclass(frozen=True)
 class Suite:
     exercises: list[Exercise]
-    solutions: Path
+    solutions: Sequence[Path]
     secret: str = field(repr=False)
     confined: bool
     # Folders that a worker must not read even if they lie among Python's own.
@@ -46,14 +47,14 @@ class Suite:
         return [exercise for _, exercise in sorted((earlier | own).items())]
 
     def check_files(self, exercises: list[Exercise]) -> list[Path]:
-        hidden = [exercise.hidden_checks(self.solutions) for exercise in exercises]
+        hidden = [exercise.hidden_checks for exercise in exercises]
         return [*hidden, *(exercise.visible_checks for exercise in exercises)]
 
     def _can_grade(self, exercise: Exercise) -> bool:
         return all(map(Path.is_file, self._secret_files(exercise)))
 
     def _secret_files(self, exercise: Exercise) -> list[Path]:
-        return [exercise.hidden_checks(self.solutions), exercise.reference(self.solutions)]
+        return [exercise.hidden_checks, exercise.reference]
 
     @property
     def max_points(self) -> float:
@@ -72,8 +73,8 @@ class Suite:
         manifests = [exercise.manifest for exercise in self.exercises]
         files = [*engine_files(), *(KIT / "data").iterdir()]
         for exercise in self.known:
-            files += exercise.folder.iterdir()
-            files += (self.solutions / exercise.folder.name).rglob("*")
+            files += [*exercise.folder.iterdir(), *assets_of(exercise).values()]
+            files += exercise.solution.rglob("*")
         return _digest((self.secret, self.confined, manifests, libraries, sys.version), files)
 
 

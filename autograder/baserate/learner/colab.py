@@ -7,6 +7,7 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
+from baserate.assets import beside_the_notebook
 from baserate.catalog import WORKSPACE_SETTING, Exercise
 from baserate.errors import UserError
 from baserate.learner.kit import KIT_FOLDER, with_the_kit
@@ -25,7 +26,7 @@ You need no `.py` file and no terminal, though a lesson may mention them.
 
 To hand in, choose **File > Download > Download .ipynb**, and upload that one file."""
 _SET_UP = """\
-def set_up_baserate(source):
+def set_up_baserate(source, files):
     import importlib.util, io, os, pathlib, subprocess, sys, tempfile, urllib.request, zipfile
 
     if "://" in source:
@@ -36,12 +37,16 @@ def set_up_baserate(source):
         print(f"Choose {{source}}:")
         content = next(iter(sys.modules["google.colab"].files.upload().values()), b"")
     archive = zipfile.is_zipfile(io.BytesIO(content)) and zipfile.ZipFile(io.BytesIO(content))
-    wanted = ("{name}/{checks}/", "{name}/data/", "{kit}/")
+    wanted = ("{name}/{checks}/", "{name}/data/", "{kit}/", *["{name}/" + file for file in files])
     names = [name for name in archive.namelist() if name.startswith(wanted)] if archive else []
     if not any(name.startswith(wanted[0]) for name in names):
         return print(f"That is not the zip of {name}. This notebook needs {{source}}, as it is.")
     folder = pathlib.Path(tempfile.mkdtemp(prefix="baserate-"))
     archive.extractall(folder, names)
+    for path in map(pathlib.Path, files):  # The lessons open these.
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes((folder / "{name}" / path).read_bytes())
     (folder / "{name}/{alone}").touch()
     os.environ["{setting}"] = str(folder / "{name}")
     sys.path.insert(0, str(folder / "{kit}"))
@@ -53,7 +58,7 @@ def set_up_baserate(source):
     print("The kit is ready.")
 
 
-set_up_baserate({source!r})"""
+set_up_baserate({source!r}, {files!r})"""
 _NOT_FOUND = '# If %check is "not found", run the notebook\'s first cell.\n'
 
 
@@ -63,7 +68,10 @@ def colab_notebook(
     """`source` is the zip's address, or the name of the file to upload."""
     needs = "It needs the network." if "://" in source else f"It asks for `{source}`."
     terms = {"checks": ASSIGNMENT_CHECKS, "kit": KIT_FOLDER, "alone": NOTEBOOK_ALONE}
-    set_up = _SET_UP.format(name=name, source=source, setting=WORKSPACE_SETTING, **terms)
+    files = list(beside_the_notebook(exercises))
+    set_up = _SET_UP.format(
+        name=name, source=source, setting=WORKSPACE_SETTING, files=files, **terms
+    )
     cells = [
         new_markdown_cell(_INTRODUCTION.format(needs=needs), id="colab-introduction"),
         new_code_cell(f"# @title Set up the kit\n{set_up}", id="colab-set-up"),

@@ -1,4 +1,4 @@
-"""A task's three hints, one more each time the learner asks."""
+"""A task's hints, one more each time the learner asks."""
 
 import textwrap
 from collections.abc import Sequence
@@ -27,6 +27,8 @@ def named_task(workspace: Workspace, names: Sequence[str]) -> tuple[list[Exercis
 
 def next_hints(workspace: Workspace, exercise: Exercise, task: Task) -> list[tuple[str, str]]:
     """The title and text of each hint so far, with one more than the last time."""
+    if not task.hints:
+        return [("No hints", "This task has none. Its docstring and the lesson say what it needs.")]
     record = workspace.state_folder / "hints" / f"{exercise.name}.{task.name}"
     seen = record.read_text().strip() if record.exists() else ""
     shown = min(int(seen) + 1 if seen.isdecimal() else 1, len(task.hints))

@@ -111,7 +111,7 @@ class LessonMagics(Magics):
                 if task or result.status != "passed":
                     hints = next_hints(saved, exercise, each)
                     panel = Panel(each.name).say(*(f"{title}: {text}" for title, text in hints))
-                    is_last = len(hints) == len(each.hints)
+                    is_last = len(hints) >= len(each.hints)
                     return panel.say("" if is_last else "Run this cell again for the next hint.")
         return Panel("Every task passes.", "good")
 

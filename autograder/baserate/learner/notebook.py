@@ -7,6 +7,7 @@ import jupytext
 import nbformat
 from nbformat import NotebookNode
 
+from baserate.assets import with_pictures_inside
 from baserate.catalog import Exercise
 from baserate.errors import UserError
 from baserate.learner.written import SCORE_COMMENT, written_cell
@@ -15,7 +16,7 @@ WRITTEN_TAG = "written"
 # A cell for each heading, so that the cell before a written answer is just its question.
 _MARKDOWN = {"extension": ".md", "split_at_heading": True}
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
-# The notebook draws this picture itself, with the learner's functions.
+# A cell tagged key-picture draws this itself, with the learner's functions.
 _KEY_PICTURE = re.compile(r"^!\[[^\]]*\]\(picture\.png\)\n*", re.MULTILINE)
 
 
@@ -30,7 +31,8 @@ def is_written_answer(cell: NotebookNode) -> bool:
 
 
 def read_lesson(exercise: Exercise) -> list[NotebookNode]:
-    text = _KEY_PICTURE.sub("", exercise.lesson.read_text("utf-8-sig"))
+    text = exercise.lesson.read_text("utf-8-sig")
+    text = _KEY_PICTURE.sub("", text) if "key-picture" in text else text
     cells: list[NotebookNode] = jupytext.reads(text, fmt=_MARKDOWN).cells
     checked = list(filter(None, map(checked_task, cells)))
     for task in exercise.tasks:
@@ -45,6 +47,8 @@ def read_lesson(exercise: Exercise) -> list[NotebookNode]:
             "or none if written_points is 0."
         )
     for position, cell in enumerate(cells):
+        if cell.cell_type == "markdown":
+            cell.source = with_pictures_inside(exercise, cell.source)
         cell.id = (
             written_cell(exercise) if is_written_answer(cell) else f"{exercise.name}-{position}"
         )

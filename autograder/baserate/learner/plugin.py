@@ -23,10 +23,9 @@ def pytest_configure(config: pytest.Config) -> None:
         workspace = workspace_at(config.rootpath)
     except UserError as error:
         raise pytest.UsageError(str(error)) from None
-    solutions = config.rootpath / "solutions" if config.option.hidden else None
-    if solutions:
-        config.args += _hidden_suites(config, workspace, solutions)
-    config.pluginmanager.register(practice := Practice(workspace, solutions=solutions))
+    if config.option.hidden:
+        config.args += _hidden_suites(config, workspace)
+    config.pluginmanager.register(practice := Practice(workspace, hidden=config.option.hidden))
     config.pluginmanager.register(Terminal(practice))
 
 
@@ -34,12 +33,12 @@ def pytest_sessionfinish() -> None:
     gc.freeze()  # Or pytest searches every library's objects for garbage as it ends.
 
 
-def _hidden_suites(config: pytest.Config, workspace: Workspace, solutions: Path) -> list[str]:
-    if not solutions.is_dir():
+def _hidden_suites(config: pytest.Config, workspace: Workspace) -> list[str]:
+    if not (solutions := config.rootpath / "solutions").is_dir():
         raise pytest.UsageError(f"--hidden needs the solutions folder, and {solutions} is missing.")
     asked = [Path(argument.partition("::")[0]).resolve() for argument in config.args]
     return [
-        str(exercise.hidden_checks(solutions))
+        str(exercise.hidden_checks)
         for exercise in workspace.exercises
         if any(exercise.visible_checks.resolve().is_relative_to(path) for path in asked)
     ]

@@ -3,7 +3,6 @@
 import os
 from collections.abc import Generator, Mapping
 from functools import partial
-from pathlib import Path
 
 import pytest
 
@@ -27,13 +26,13 @@ from baserate.results import TaskResult, task_names
 
 
 class Practice(CheckRunner):
-    """With `solutions`, it follows mistakes through as the grader does. Without, a task waits."""
+    """With `hidden`, it follows mistakes through as the grader does. Without, a task waits."""
 
     def __init__(
-        self, workspace: Workspace, secret: str = "practice", solutions: Path | None = None
+        self, workspace: Workspace, secret: str = "practice", hidden: bool = False
     ) -> None:
         super().__init__(workspace.exercises, secret)
-        self.workspace, self._solutions = workspace, solutions
+        self.workspace, self._hidden = workspace, hidden
         self.scores: dict[tuple[str, str], Score] = {}
         self.answers: dict[str, Answer] = {}
         self._hosts: dict[str, Host] = {}
@@ -78,8 +77,8 @@ class Practice(CheckRunner):
             errors.append(error)
             return verdict
 
-        if self._solutions:
-            verdict = self._follow_through.judge(score, attempt, self._solutions)
+        if self._hidden:
+            verdict = self._follow_through.judge(score, attempt)
         else:
             verdict = self._waiting_or(attempt({}), score)
         item.stash[VERDICT] = verdict
@@ -150,6 +149,6 @@ class Practice(CheckRunner):
             return score.result()
         # This run was limited to other checks, and pytest cannot add any once it has begun.
         if exercise.name not in self._unselected:
-            report = report_from_new_process(self.workspace, exercise, self._solutions)
+            report = report_from_new_process(self.workspace, exercise, self._hidden)
             self._unselected[exercise.name] = report
         return self._unselected[exercise.name][task.name]

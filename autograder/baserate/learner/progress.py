@@ -12,20 +12,20 @@ from baserate.learner.workspace import Workspace, find_workspace
 
 
 def check_progress(
-    workspace: Workspace, exercises: Sequence[Exercise], solutions: Path | None = None
+    workspace: Workspace, exercises: Sequence[Exercise], hidden: bool = False
 ) -> Practice:
-    practice = Practice(workspace, solutions=solutions)
-    files = [exercise.hidden_checks(solutions) for exercise in exercises] if solutions else []
+    practice = Practice(workspace, hidden=hidden)
+    files = [exercise.hidden_checks for exercise in exercises] if hidden else []
     practice.run_alone([*files, *(e.visible_checks for e in exercises)], capture=True)
     return practice
 
 
 def main() -> None:
     """The other end of `report_from_new_process`."""
-    name, output, *solutions = sys.argv[1:]
+    name, output, *hidden = sys.argv[1:]
     workspace = find_workspace(Path.cwd())
     exercises = select(workspace.exercises, [name])
-    practice = check_progress(workspace, exercises, Path(*solutions) if solutions else None)
+    practice = check_progress(workspace, exercises, bool(hidden))
     report = {score.task.name: score.result() for score in practice.scores.values()}
     Path(output).write_bytes(msgspec.json.encode(report))
 

@@ -16,12 +16,12 @@ Report = dict[str, TaskResult]
 
 
 def report_from_new_process(
-    workspace: Workspace, exercise: Exercise, solutions: Path | None = None
+    workspace: Workspace, exercise: Exercise, hidden: bool = False
 ) -> Report:
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "report.json")
         command = [sys.executable, "-P", "-m", "baserate.learner.progress", exercise.name]
-        command += map(str, filter(None, [output, solutions]))
+        command += [str(output), *["hidden"] * hidden]
         subprocess.run(command, cwd=workspace.root, input=b"", capture_output=True, check=False)
         if not output.exists():
             raise UserError(

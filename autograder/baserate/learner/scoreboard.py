@@ -102,7 +102,7 @@ class Scoreboard:
         if printed := shortened(self.printed.get(check, "")):
             yield "    Your code printed:"
             yield from (f"    | {line}" for line in printed)
-        if verdict.status == "failed":
+        if verdict.status == "failed" and score.task.hints:
             yield f"    More help: baserate hint {exercise.name} {check.task}"
 
     def _next_step(self, score: Score | None) -> str:

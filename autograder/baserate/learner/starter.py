@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
+from baserate.assets import assets_for_checks, assets_of, beside_the_notebook
 from baserate.catalog import MANIFEST, Exercise
 from baserate.generated import generated_file, read_generated
 from baserate.learner.workspace import ASSIGNMENT_CHECKS, PYTEST_INI, Workspace
@@ -14,12 +15,12 @@ from baserate.storage import write_whole
 def check_files(exercise: Exercise) -> dict[str, bytes]:
     """What pytest needs of an exercise. Listed by name, so that nothing else travels with it."""
     paths = [exercise.folder / MANIFEST, exercise.visible_checks, generated_file(exercise)]
-    return {path.name: path.read_bytes() for path in paths}
+    return {path.name: path.read_bytes() for path in paths} | assets_for_checks(exercise)
 
 
 def assignment_checks(exercises: Sequence[Exercise]) -> dict[str, bytes]:
-    """By their paths in an assignment's folder."""
-    return {
+    """By their paths in an assignment's folder, with the files that its lessons open."""
+    return beside_the_notebook(exercises) | {
         f"{ASSIGNMENT_CHECKS}/{exercise.folder.name}/{file}": content
         for exercise in exercises
         for file, content in check_files(exercise).items()
@@ -35,8 +36,8 @@ def fill_workspace(root: Path, exercises: Sequence[Exercise]) -> int:
         files[root / "pytest.ini"] = PYTEST_INI.format(checks="exercises")
     for exercise in exercises:
         folder = root / "exercises" / exercise.folder.name
-        lesson = [exercise.lesson, *exercise.folder.glob("picture.png")]
-        files |= {folder / path.name: path.read_bytes() for path in lesson}
+        lesson = {exercise.lesson.name: exercise.lesson} | assets_of(exercise)
+        files |= {folder / name: path.read_bytes() for name, path in lesson.items()}
         files |= {folder / name: content for name, content in check_files(exercise).items()}
         files[folder / exercise.module_file] = read_generated(exercise).stub
         files[folder / f"{exercise.name}.ipynb"] = notebook_text(read_lesson(exercise))
