@@ -1,9 +1,12 @@
+import json
 import shutil
 
 import pytest
 
 from baserate.cli import main
-from support import auto_scores, run, write
+from notebooks import kernel
+from support import SOLUTIONS, auto_scores, run, write
+from term import RIGHT, Term, baserate
 
 SECRET, PUBLIC = "solutions/13_ranges/", "exercises/13_ranges/"
 
@@ -62,3 +65,44 @@ def test_build_keeps_an_edited_stub_and_a_course_never_releases_it(own):
     assert main(["build"]) == main(["course", "init", "course"]) == 0
     assert (own / PUBLIC / "ranges.py").read_text() == "my_answer = 1"
     assert "NotImplementedError" in (own / "course/source/ranges/ranges.py").read_text()
+
+
+def test_an_exercise_with_data_and_a_picture_joins_the_kits_in_a_course(tmp_path, monkeypatch):
+    monkeypatch.chdir(own := write(tmp_path / "own", {"data/heights.csv": "cm\n3\n9\n"}))
+    baserate("new", "ranges")
+    folder = own / "exercises/13_ranges"
+    loading = "from baserate.datasets import load_table\n"
+    lesson = f"![A ruler](figures/a%20ruler.png)\n\n```python\n{loading}"
+    lesson += "print(len(load_table('heights')), open('unit.txt').read())\n```\n\n**Task.**"
+    check = '\n\n@check("spread")\ndef test_heights(answer):\n    """It fits the heights."""\n'
+    check += '    expect(answer.spread(load_table("heights")["cm"].to_numpy()), 6)\n'
+    texts = {path.name: path.read_text() for path in folder.glob("*.*")}
+    edits = {
+        "README.md": texts["README.md"].replace("**Task.**", lesson),
+        "test_ranges.py": loading + texts["test_ranges.py"] + check,
+        "exercise.toml": texts["exercise.toml"].partition("hints")[0] + 'hints = ["Look."]',
+    }
+    write(folder, edits | {"unit.txt": "cm", "my_answer.py": "secret"})
+    assert "figures/a ruler.png, which is missing" in baserate("verify", status=1)
+    write(folder, {"figures/a ruler.png": b"PNG"})
+    assert "kept back: my_answer.py" in baserate("verify")
+    baserate("init", tmp_path / "work")
+    assert (tmp_path / "work/exercises/13_ranges/figures/a ruler.png").exists()
+
+    term = Term(tmp_path / "course")
+    settings = f"version = 1\nsolutions = ['{SOLUTIONS}', '../own/solutions']\n[assignments.hw]\n"
+    write(term.folder, {"baserate.toml": settings + 'exercises = ["pr_auc", "ranges"]'})
+    baserate("course", "init", term.folder)
+    term("handout", "hw")
+    shutil.unpack_archive(term.folder / "out/hw-handout.zip", tmp_path / "laptop")
+    right = {"ranges.py": (own / "solutions/13_ranges/ranges.py").read_text()}
+    assert "1 of 4 tasks" in run("pytest", cwd=write(tmp_path / "laptop/hw", right))
+    assert not list(tmp_path.glob("laptop/**/my_answer.py"))
+    colab = (term.folder / "out/hw-colab.ipynb").read_text()
+    assert "](data:image/png;base64,UE5H)" in colab
+    with kernel(term.folder / "out") as cell:
+        cells = ("".join(each["source"]) for each in json.loads(colab)["cells"])
+        said = [cell(code) for code in cells if "set_up_baserate" in code or "unit.txt" in code]
+    assert said[-1] == "2 cm\n"
+    term.hand_in("ada", right | {"pr_auc.py": RIGHT})
+    assert "20 / 24" in term.grade()

@@ -17,8 +17,7 @@ ALL_ROWS = "tn + fp + fn + tp"
 
 TILDE = (
     "The results are those of turning the labels 0 and 1 into -1 and -2. That is what `~` does to "
-    "integers: it means"
-    ' "not" only for booleans.'
+    "integers: it means 'not' only for booleans."
 )
 POSITIONS = (
     "The results are those of indexing with 0s and 1s, which picks row 0 and row 1 over and over. "
@@ -157,7 +156,8 @@ MISTAKES = [
         BASELINE,
         "negatives_assumed",
         {SHARE: "np.mean(y == 0)"},
-        "This is the share of 0s. They are usually the most common label, but not always.",
+        "This is the share of the lowest label, 0. That is often the most common one, but not "
+        "always.",
     ),
     Mistake(
         BASELINE,

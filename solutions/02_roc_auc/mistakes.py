@@ -202,8 +202,7 @@ MISTAKES = [
         "tilde_on_integers",
         {"np.logical_not(labels)": "~labels"},
         "fpr is what comes of turning the labels 0 and 1 into -1 and -2. That is what `~` does to "
-        "integers: it means"
-        ' "not" only for booleans.',
+        "integers: it means 'not' only for booleans.",
     ),
     Mistake(
         CURVE,

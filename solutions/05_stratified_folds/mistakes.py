@@ -46,7 +46,7 @@ DIAGNOSES = {
     "positions within a class. Look up which row of y each of those positions is.",
     "tested_twice": "A row is tested more than once, so it would count more than the others. Look "
     "for slices that overlap, a list that is never emptied, or random draws that can repeat. "
-    "Note that `[[]] * n` is one list n times over.",
+    "With `*`, [[]] * n is one list n times over.",
     "leftovers_dropped": "The rows left over from the division are never tested. They need a "
     "fold too. `//` throws the remainder away.",
     "leftovers_in_one_fold": "One fold takes all the rows left over from the division. Hand them "

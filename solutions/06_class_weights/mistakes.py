@@ -85,8 +85,8 @@ FORMULAS = [
         "floor_division",
         ["len(y) // (len(classes) * counts)"],
         "The weights have lost their fractions. "
-        "`//` does that. `int` cuts a fraction off. Storing a weight in an array of integers "
-        "would also cut it.",
+        "`//` does that. `int` cuts a fraction off. An array of integers cuts the fraction off "
+        "whatever is stored in it.",
     ),
 ]
 

@@ -10,6 +10,7 @@ from baserate.assets import missing_pictures
 from baserate.authoring.build import derive, is_stale, mistake_job, must_be_graded
 from baserate.authoring.mistakes import Mistake, read_alternatives, read_mistakes, submission_with
 from baserate.catalog import Exercise
+from baserate.checks.small_edits import PREFIX as TRIED
 from baserate.generated import generated_file, read_generated
 from baserate.grading.job import Graded, Job, Mode
 from baserate.grading.pool import Pool
@@ -74,8 +75,8 @@ def _edited_tasks(exercise: Exercise, reference: str, wrong: str) -> set[str]:
 
 
 def _is_read_off(mistake: str | None) -> bool:
-    """It tells what was seen in the running code, so it is true of any answer."""
-    return (mistake or "").startswith(SEEN)
+    """It tells what was seen or tried in the running code, so it is true of any answer."""
+    return (mistake or "").startswith((SEEN, TRIED))
 
 
 def _misjudged(mistake: Mistake, edited: set[str], graded: Graded) -> Iterator[str]:

@@ -1,19 +1,27 @@
 """The one most useful thing to say of a visible check's failure, and never a false one."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+import io
+from collections.abc import Callable, Iterator
+from contextlib import redirect_stderr, redirect_stdout, suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from baserate.answers.excerpts import code_by_task
+from baserate.answers.explaining.errors import PREFIX as SEEN
 from baserate.answers.host import LEFT_OVER, Trouble
+from baserate.answers.sources import Program
 from baserate.checks import recognising
 from baserate.checks.locating import located
 from baserate.checks.patterns import GENERAL, every_number, general_diagnosis
 from baserate.checks.rules import Check
-from baserate.checks.trail import Comparison, DidNotRaise, TooSlow, Trail
+from baserate.checks.small_edits import one_edit_away
+from baserate.checks.trail import Comparison, DidNotRaise, Finding, TooSlow, Trail, current
 from baserate.generated import KnownMistake, read_generated
+
+Body = Callable[[], object]
+# With fewer, a wrong edit might put them all right by chance.
+_EXAMPLES_FOR_AN_EDIT = 3
 
 
 @dataclass
@@ -26,8 +34,8 @@ class Diagnosis:
     is_one_of_two: bool = False
 
 
-def of_wrong_results(check: Check, trail: Trail) -> Diagnosis | None:
-    return next(_of_wrong_results(check, trail), None)
+def of_wrong_results(check: Check, trail: Trail, body: Body) -> Diagnosis | None:
+    return next(_of_wrong_results(check, trail, body), None)
 
 
 def of_error(check: Check, trail: Trail, error: Exception) -> Diagnosis | None:
@@ -40,12 +48,10 @@ def of_error(check: Check, trail: Trail, error: Exception) -> Diagnosis | None:
         if error.advice:
             name, text = error.advice
             # What the input proves comes first, and then what the values show.
-            listed = _named(check, trail, mistake or name.partition(":")[2])
-            return (
-                Diagnosis(listed.mistake, f"{listed.text} {text}" if mistake else text)
-                if listed
-                else Diagnosis(name, text)
-            )
+            if proven := mistake not in GENERAL and _named(check, trail, mistake):
+                return Diagnosis(mistake, f"{proven.text} {text}")
+            usual = name.removeprefix(SEEN)
+            return Diagnosis(usual if usual in GENERAL else name, text)
         if error.detail.startswith("ValueError: The truth value of an"):
             mistake = mistake or "array_as_condition"
     elif call:
@@ -57,7 +63,7 @@ def of_error(check: Check, trail: Trail, error: Exception) -> Diagnosis | None:
     return _named(check, trail, mistake)
 
 
-def _of_wrong_results(check: Check, trail: Trail) -> Iterator[Diagnosis]:
+def _of_wrong_results(check: Check, trail: Trail, body: Body) -> Iterator[Diagnosis]:
     comparisons = list(trail.comparisons)
     # Any number of mistakes give nothing but NaN, unless the check is of one special input.
     results = every_number([each.got for each in comparisons])
@@ -72,11 +78,39 @@ def _of_wrong_results(check: Check, trail: Trail) -> Iterator[Diagnosis]:
         yield Diagnosis(*pattern, quotes_the_answer="{" in GENERAL[pattern[0]])
     if found := recognising.beside_another(check, comparisons):
         yield replace(_known(check, trail, found), is_one_of_two=True)
+    if len(comparisons) >= _EXAMPLES_FOR_AN_EDIT and (finding := _by_an_edit(check, trail, body)):
+        yield Diagnosis(*finding)
     with suppress(Trouble):
         if trail.fallback and (finding := trail.fallback()):
             yield Diagnosis(*finding)
     if place := located(check, comparisons):
         yield Diagnosis(None, place)
+
+
+def _by_an_edit(check: Check, trail: Trail, body: Body) -> Finding | None:
+    host, program = trail.host, trail.host.program
+
+    def passes(edited: Program) -> bool:
+        # An edit's own results are not shown, so the check may stop at the first that is wrong.
+        token = current.set(attempt := Trail(lambda: host, False, trail.kept, False, trail.seconds))
+        try:
+            host.load(edited)
+            body()
+        except Exception as error:
+            if isinstance(error, Trouble) and error.kind in ("timeout", "died", "memory"):
+                raise
+            return False
+        finally:
+            current.reset(token)
+        return attempt.change is None
+
+    try:
+        with suppress(Trouble), redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+            return one_edit_away(check, program, passes)
+        return None
+    finally:
+        with suppress(Trouble), redirect_stdout(io.StringIO()):
+            host.load(program)
 
 
 def _not_finite(comparison: Comparison) -> Diagnosis | None:

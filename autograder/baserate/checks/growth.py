@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from baserate.answers.host import Trouble
 from baserate.checks.trail import TooSlow, current
 
 _STEP, _FEWEST_ROWS = 4, 200
@@ -20,37 +21,37 @@ def keeps_up(
 
     It is timed on ever more rows, until it is clear which way that goes.
     """
-    trail, before = current.get(), math.inf
+    trail, before, where = current.get(), math.inf, ""
     steps = int(math.log(max(rows / _FEWEST_ROWS, 1), _STEP))
     for size in (rows // _STEP**step for step in range(steps, -1, -1)):
         arguments, further = build(np.random.default_rng(0), size), rows / size
-        seconds = trail.time(task, arguments)
+        try:
+            seconds = trail.time(task, arguments)
+        except Trouble as trouble:
+            if trouble.kind != "timeout" or not where:
+                raise
+            raise TooSlow(f"did not finish within {trail.seconds:g} s.", where) from None
         if seconds * further**2 < trail.seconds:
             return  # It would be in time even if it were quadratic.
-        if _is_hopeless(seconds, before, further, trail.seconds):
+        if _forecast(seconds, before, further) > _BEYOND_DOUBT * trail.seconds:
             seconds = min(seconds, trail.time(task, arguments))
-        if _is_hopeless(seconds, before, further, trail.seconds):
+        if (forecast := _forecast(seconds, before, further)) > _BEYOND_DOUBT * trail.seconds:
             raise TooSlow(
                 f"took {seconds:.2g} s on {size:,} rows, {seconds / before:.0f} times as long as "
-                f"on {size // _STEP:,}. At that rate {rows:,} would take about "
-                f"{_forecast(seconds, before, further):,.0f} s, and the limit is {trail.seconds:g} "
-                "s.",
-                trail.where_time_goes(
-                    task, build(np.random.default_rng(0), _to_trace(size, seconds))
-                ),
+                f"on {size // _STEP:,}. At that rate {rows:,} would take about {forecast:,.0f} s, "
+                f"and the limit is {trail.seconds:g} s.",
+                trail.where_time_goes(task, arguments),
             )
+        if forecast > trail.seconds / 2:  # Once it has been stopped, it is too late to look.
+            where = where or trail.where_time_goes(task, arguments)
         before = seconds
 
 
-def _is_hopeless(seconds: float, before: float, further: float, limit: float) -> bool:
-    is_quadratic = seconds > _MEASURABLE_SECONDS and seconds > 2.5 * _STEP * before
-    return is_quadratic and _forecast(seconds, before, further) > _BEYOND_DOUBT * limit
-
-
 def _forecast(seconds: float, before: float, further: float) -> float:
-    return float(seconds * further ** min(math.log(seconds / before, _STEP), 2))
-
-
-def _to_trace(size: int, seconds: float) -> int:
-    """Following each line takes many times as long, so it is done on fewer rows."""
-    return max(_FEWEST_ROWS, int(size * min(1, math.sqrt(_MEASURABLE_SECONDS / seconds))))
+    """For `further` times the rows, as a part that grows with them and one with their square."""
+    if seconds < _MEASURABLE_SECONDS or seconds < 0.75 * _STEP * before:
+        return 0.0
+    # Sorting and the processor's caches also grow a little faster than the rows do.
+    is_quadratic = seconds > 1.75 * _STEP * before
+    squared = min(seconds, (seconds - _STEP * before) * _STEP / (_STEP - 1)) if is_quadratic else 0
+    return (seconds - squared) * further + squared * further**2

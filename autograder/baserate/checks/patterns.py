@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from baserate.answers.display import show
 from baserate.checks.compare import is_sequence, numbers_in, same
 from baserate.checks.trail import Comparison
 
@@ -27,6 +28,9 @@ GENERAL = {
     "swapped_outputs": "The values are right but come back in the wrong order. "
     "The docstring gives the order.",
     "reversed": "The values are right but run backwards.",
+    "wrong_keys": "The values are right, but they are under the wrong keys. "
+    "Keep each value with its label when you sort or pair them.",
+    "constant_result": "It returns {result} in every example, so the input plays no part in it.",
     "wrong_sign": "Each result has the right size and the wrong sign.",
     "complement": "Each result is 1 minus the right one: it measures the opposite event.",
     "percent": "Each result is 100 times too large. Return a fraction, not a percentage.",
@@ -72,6 +76,11 @@ def _patterns(comparisons: Sequence[Comparison]) -> Iterator[tuple[str, dict[str
                 yield "swapped_outputs", {}
     if several and all(same(c.got, _backwards(c.expected)) for c in comparisons):
         yield "reversed", {}
+    if all(_has_the_values(c.got, c.expected) for c in comparisons):
+        yield "wrong_keys", {}
+    results, due = ({repr(getattr(c, side)) for c in comparisons} for side in ("got", "expected"))
+    if len(results) == 1 and len(due) > 2 and got is not None and not got.ndim:
+        yield "constant_result", {"result": show(first.got)}
     if all(every_number([c.got]).shape == every_number([c.expected]).shape for c in comparisons):
         yield from _numeric_patterns(
             every_number([c.got for c in comparisons]),
@@ -114,6 +123,13 @@ def every_number(value: Any) -> NDArray[np.float64]:
         return numbers.ravel()
     parts = [every_number(item) for item in value] if isinstance(value, list | tuple) else []
     return np.concatenate([np.empty(0), *parts])
+
+
+def _has_the_values(got: Any, expected: Any) -> bool:
+    are_alike = (
+        isinstance(got, dict) and isinstance(expected, dict) and got.keys() == expected.keys()
+    )
+    return are_alike and same(np.sort(every_number(got)), np.sort(every_number(expected)))
 
 
 def _backwards(value: Any) -> Any:

@@ -124,7 +124,7 @@ def run_check(
         raise GraderFault(
             f"{check.exercise.name}: {check.name} never calls the answer, so it cannot fail."
         )
-    verdict = reach_verdict(check, trail, error)
+    verdict = reach_verdict(check, trail, error, body)
     if is_visible and isinstance(error, Trouble) and verdict.call and not verdict.due:
         verdict.due = what_was_due(body, trail)
         verdict.counterexample += f"\n{verdict.due}" if verdict.due else ""

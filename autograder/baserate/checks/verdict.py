@@ -10,7 +10,7 @@ from baserate.answers.calls import Form
 from baserate.answers.display import show, show_exactly
 from baserate.answers.host import Kind, Trouble
 from baserate.checks.compare import first_difference
-from baserate.checks.diagnosing import Diagnosis, of_error, of_wrong_results
+from baserate.checks.diagnosing import Body, Diagnosis, of_error, of_wrong_results
 from baserate.checks.patterns import GENERAL
 from baserate.checks.recognising import fingerprint
 from baserate.checks.rules import Check
@@ -71,11 +71,11 @@ class Verdict:
         return all(self.merit)
 
 
-def reach_verdict(check: Check, trail: Trail, error: Exception | None) -> Verdict:
+def reach_verdict(check: Check, trail: Trail, error: Exception | None, body: Body) -> Verdict:
     # Only instructors see a hidden input, and they need every digit of it.
     shown: Callable[[Any], str] = show if trail.thorough else show_exactly
     called = dict(trail.host.called) if trail.last_call else {}
-    verdict = _on_the_results(check, trail, error, shown)
+    verdict = _on_the_results(check, trail, error, shown, body)
     verdict.called = called
     verdict.could_change = trail.could_change
     if trail.change and not trail.thorough:
@@ -88,12 +88,12 @@ def reach_verdict(check: Check, trail: Trail, error: Exception | None) -> Verdic
 
 
 def _on_the_results(
-    check: Check, trail: Trail, error: Exception | None, shown: Callable[[Any], str]
+    check: Check, trail: Trail, error: Exception | None, shown: Callable[[Any], str], body: Body
 ) -> Verdict:
     mismatch = next((c for c in trail.comparisons if not c.equal), None)
     stopped = isinstance(error, Trouble) and error.kind not in ("raised", "todo")
     if mismatch and not stopped:
-        return _on_a_mismatch(check, trail, mismatch, shown)
+        return _on_a_mismatch(check, trail, mismatch, shown, body)
     if error is None:
         return Verdict("passed")
 
@@ -124,13 +124,13 @@ def _on_the_results(
 
 
 def _on_a_mismatch(
-    check: Check, trail: Trail, mismatch: Comparison, shown: Callable[[Any], str]
+    check: Check, trail: Trail, mismatch: Comparison, shown: Callable[[Any], str], body: Body
 ) -> Verdict:
     verdict, diagnosis = Verdict("failed", WRONG_RESULT), None
     if trail.thorough:
         verdict.fingerprint = fingerprint(trail.comparisons)
         verdict.symptom = _digest(check.name, verdict.fingerprint)
-        verdict.take(diagnosis := of_wrong_results(check, trail))
+        verdict.take(diagnosis := of_wrong_results(check, trail, body))
     is_one_of_two = diagnosis and diagnosis.is_one_of_two
     verdict.counterexample = _mismatch(mismatch, shown) + (_TWO_MISTAKES if is_one_of_two else "")
     verdict.call, verdict.comparison, verdict.due = mismatch.call, mismatch, due(mismatch, shown)

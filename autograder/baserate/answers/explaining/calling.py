@@ -188,7 +188,7 @@ def _not_callable(scene: Scene, call: ast.Call) -> Advice:
     builtins = scene.frame.f_builtins
     if callable(scene.frame.f_globals.get(name, builtins.get(name, getattr(math, name, None)))):
         advice = "Your variable hides the function of that name, so rename the variable."
-    elif isinstance(call.func, ast.BinOp | ast.Constant):
+    elif np.isscalar(scene.value(call.func)) and len(call.args) == 1:
         advice = "Is a `*` missing before the bracket?"
     return "not_callable", f"{scene.tell(call.func)}, which cannot be called. {advice}"
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from baserate.answers.explaining import arithmetic, calling, indexing, naming
 from baserate.answers.explaining.scene import Scene
-from baserate.answers.explaining.values import Advice, misused
+from baserate.answers.explaining.values import Advice, any_tuple_from_where, misused
 
 # Their ids begin so. They are read off the values, so they are true of any code.
 PREFIX = "error:"
@@ -25,6 +25,7 @@ def advice_on(error: BaseException, scene: Scene) -> Advice | None:
 def _explanations(error: BaseException, scene: Scene) -> Iterator[Advice]:
     node = scene.node
     if isinstance(node, ast.Raise | ast.Assert) or isinstance(error, AssertionError):
+        yield from any_tuple_from_where(scene)
         yield from naming.own_raise(scene)
         return
     yield from naming.explain(error, scene)

@@ -5,6 +5,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Callable
+from contextlib import suppress
 from types import FrameType
 from typing import Any
 
@@ -15,19 +16,26 @@ from baserate.answers.restrictions import MODULE_PREFIX
 Line = tuple[str, int]
 _SEARCHES, _SHIFTS = ("count", "index", "remove"), ("insert", "pop")
 _COPIES = ("concatenate", "delete", "hstack", "vstack", "concat")
+_TRACED_NANOSECONDS = 4 * 10**8
+
+
+class _SeenEnough(BaseException):
+    pass
 
 
 def hottest_line(run: Callable[[], object]) -> tuple[Line, float] | None:
     """With its share of the time. What a library does for a line counts as that line's."""
     spent: Counter[Line] = Counter()
     stack: list[Line] = [("", 0)]
-    since = time.perf_counter_ns()
+    since = started = time.perf_counter_ns()
 
     def note(frame: FrameType, event: str, argument: Any) -> Any:
         nonlocal since
         if event == "call" and not frame.f_globals.get("__name__", "").startswith(MODULE_PREFIX):
             return None
         spent[stack[-1]] += time.perf_counter_ns() - since
+        if since - started > _TRACED_NANOSECONDS:
+            raise _SeenEnough
         here = frame.f_code.co_filename, frame.f_lineno
         if event == "call":
             stack.append(here)
@@ -41,7 +49,8 @@ def hottest_line(run: Callable[[], object]) -> tuple[Line, float] | None:
     tracer = sys.gettrace()
     sys.settrace(note)
     try:
-        run()
+        with suppress(_SeenEnough):
+            run()
     finally:
         sys.settrace(tracer)
     del spent["", 0]
@@ -68,6 +77,6 @@ def advice_for(tree: ast.Module, line: int) -> str:
                 "that."
             )
     return (
-        "Its work grows with the number of rows times itself, as when all the rows are looked at "
-        "for each row. Sort or count once, and reuse that."
+        "If it goes through all the rows for each row, sort or count once and reuse that. "
+        "Otherwise, let NumPy do it for all the rows in one call."
     )

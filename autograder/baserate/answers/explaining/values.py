@@ -63,8 +63,10 @@ def misused(node: ast.AST, scene: Scene, error: BaseException) -> Iterator[Advic
 
 def any_tuple_from_where(scene: Scene) -> Iterator[Advice]:
     """Its length is 1, so it may do its harm at a distance."""
+    code = ast.unparse(scene.enclosing(ast.FunctionDef) or scene.statement)
     for name, value in scene.frame.f_locals.items():
-        if _is_tuple_of_arrays(value) and called_name(scene.origin(ast.Name(name))) == "where":
+        is_from_where = called_name(scene.origin(ast.Name(name))) in ("where", "nonzero")
+        if is_from_where and _is_tuple_of_arrays(value) and f"len({name})" in code:
             yield "where_gives_a_tuple", _from_where(f"`{name}`", value)
 
 
