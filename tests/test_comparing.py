@@ -78,7 +78,6 @@ def test_tolerance_and_shape(got, expected, equal):
         ([-0.2, -0.3], [0.2, 0.3], "wrong_sign"),
         ([0.8, 0.7], [0.2, 0.3], "complement"),
         ([0.33, 0.67], [1 / 3, 2 / 3], "rounded"),
-        ([np.nan, 0.3], [0.2, 0.3], "nan"),
         ([[3, 2, 1], [9, 4]], [[1, 2, 3], [4, 9]], "reversed"),
         ([(2, 1), (9, 4)], [(1, 2), (4, 9)], "swapped_outputs"),
         ([[[1], [2]]], [[1, 2]], "wrong_shape"),

@@ -22,6 +22,7 @@ from baserate.generated import KnownMistake, read_generated
 Body = Callable[[], object]
 # With fewer, a wrong edit might put them all right by chance.
 _EXAMPLES_FOR_AN_EDIT = 3
+_TOO_SLOW = "It is right on small inputs but too slow on large ones."
 
 
 @dataclass
@@ -35,13 +36,20 @@ class Diagnosis:
 
 
 def of_wrong_results(check: Check, trail: Trail, body: Body) -> Diagnosis | None:
-    return next(_of_wrong_results(check, trail, body), None)
+    # An answer can return anything, and a diagnosis is never worth leaving it ungraded.
+    with suppress(
+        TypeError, ValueError, LookupError, ArithmeticError, AttributeError, RecursionError
+    ):
+        return next(_of_wrong_results(check, trail, body), None)
+    return None
 
 
 def of_error(check: Check, trail: Trail, error: Exception) -> Diagnosis | None:
     mistake, call = getattr(error, "mistake", None), trail.last_call
     if isinstance(error, TooSlow):
-        return Diagnosis("too_slow", error.where or GENERAL["too_slow"])
+        return Diagnosis(
+            "too_slow", f"{_TOO_SLOW} {error.where}" if error.where else GENERAL["too_slow"]
+        )
     if isinstance(error, Trouble):
         if LEFT_OVER in error.errors:
             return _named(check, trail, "left_over_raise")

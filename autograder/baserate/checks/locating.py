@@ -5,7 +5,10 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
 from baserate.answers.display import show
+from baserate.answers.values import Table
 from baserate.checks.compare import first_difference, is_sequence, same
 from baserate.checks.rules import Check
 from baserate.checks.trail import Comparison
@@ -17,6 +20,7 @@ def located(check: Check, comparisons: Sequence[Comparison]) -> str | None:
     got, expected = first.got, first.expected
     if isinstance(expected, dict) and isinstance(got, dict) and got.keys() != expected.keys():
         return f"The keys are {show(list(got))}, where {show(list(expected))} are due."
+    got = np.asarray(got) if isinstance(got, Table) else got
     if not is_sequence(got) or not is_sequence(expected):
         return None
     if isinstance(expected, tuple):

@@ -135,7 +135,11 @@ class Marking:
         if any(each is check and verdict.out_of_resources for each, verdict in score.failures):
             return None
         find_host = partial(self._judge.host, self._answer(check.exercise), stand_ins=stand_ins)
-        verdict = Search(self._judge, item, score, find_host).example()
+        try:
+            verdict = Search(self._judge, item, score, find_host).example()
+        except Exception:  # The points are settled. An author's check may not suit other inputs.
+            self._judge.workshop.dismiss()
+            return None
         return Example(check, verdict, None if stand_ins else verdict) if verdict else None
 
     def _run(

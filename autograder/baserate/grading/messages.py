@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from baserate.checks.rules import Check
+from baserate.checks.rules import VISIBLE, Check
 from baserate.checks.scoring import Score
 from baserate.checks.verdict import Verdict
 from baserate.results import TaskResult, task_names
@@ -33,7 +33,7 @@ def explained(score: Score, example: Example | None) -> TaskResult:
         is_its_own = unaided is not None and unaided.counterexample == verdict.counterexample
         shown = unaided if unaided and is_its_own else verdict
         text = shown.counterexample if is_its_own else _what_the_check_gave(check, verdict)
-        lines = [*(lines if result.points else []), text]
+        lines = [*(lines if result.points or check.part != VISIBLE else []), text]
         if shown.diagnosis and (is_its_own or not shown.diagnosis_quotes_the_answer):
             result.diagnosis, result.mistake = shown.diagnosis, shown.mistake
         result.symptom = shown.symptom if is_its_own else None
