@@ -52,7 +52,8 @@ MISTAKES = [
         TABLE,
         "strictly_above",
         {"values >= threshold": "values > threshold"},
-        "A row whose score equals the threshold is left out. Flag with >=, not >.",
+        "A row whose score equals the threshold is left out. It must be flagged too. Look at your "
+        "`>`.",
     ),
     *(
         Mistake(
@@ -316,9 +317,9 @@ MISTAKES = [
         DETECTOR,
         "nothing_or_everything",
         {UNSEEN_SCORES: VERDICTS, NEW_SCORES: CHANCES},
-        "One target flags nothing and the other nearly everything, as when the threshold comes "
-        "from verdicts: cross_val_predict returns 0s and 1s unless you give it a `method`. "
-        "If you did, see that predict uses that same method.",
+        "One target flags nothing and the other nearly everything, so the threshold and the scores "
+        "in predict are on different scales. See that both come from the same `method`; without "
+        "one, cross_val_predict returns 0s and 1s.",
     ),
     Mistake(DETECTOR, "nothing_or_everything", {NEW_SCORES: CHANCES}),
     Mistake(

@@ -33,6 +33,10 @@ def alone(check: Check, comparisons: Sequence[Comparison]) -> KnownMistake | Non
 
 def beside_another(check: Check, comparisons: Sequence[Comparison]) -> KnownMistake | None:
     """One of two mistakes: by the recorded results of the two together, else by its own part."""
+    # Where a result is picked from the input, two mistakes often add up to a simple third.
+    given = [_storable(each.call.args) for each in comparisons if each.call]
+    if not _is_telling(fingerprint(comparisons), given):
+        return None
     own = [each for each in read_generated(check.exercise).mistakes if each.task == check.task]
     digest = telling_digest(check.name, fingerprint(comparisons))
     if listed := next((each for each in own if digest in each.beside_another), None):

@@ -28,6 +28,7 @@ _KINDS = {
     "comparison": "The comparison in {} is not the right one.",
     "function": "The function called in {} is not the right one.",
     "operator": "The operator in {}, or the order around it, is not the right one.",
+    "arguments": "The arguments of {} are in the wrong order.",
     "off_by_one": "The number {} is off by one.",
     "variable": "{} is not the right variable there.",
 }
@@ -110,6 +111,8 @@ def _versions(node: ast.AST, variables: list[str]) -> Iterator[tuple[str, str]]:
                 function = copy.copy(node.func)
                 vars(function)["id" if isinstance(function, ast.Name) else "attr"] = lookalike
                 yield "function", _changed(node, func=function)
+            if len(node.args) > 1:
+                yield "arguments", _changed(node, args=[*node.args[1::-1], *node.args[2:]])
         case ast.Constant(value=int(number)) if not isinstance(number, bool):
             yield from (("off_by_one", f"({number + step})") for step in (1, -1))
         case ast.Name(id=name, ctx=ast.Load()) if name in variables:

@@ -93,7 +93,10 @@ def _on_the_results(
     mismatch = next((c for c in trail.comparisons if not c.equal), None)
     stopped = isinstance(error, Trouble) and error.kind not in ("raised", "todo")
     if mismatch and not stopped:
-        return _on_a_mismatch(check, trail, mismatch, shown, body)
+        verdict = _on_a_mismatch(check, trail, mismatch, shown, body)
+        # An error on a later example, which can be explained, says more than an unnamed result.
+        if verdict.mistake or not (isinstance(error, Trouble) and error.advice):
+            return verdict
     if error is None:
         return Verdict("passed")
 
