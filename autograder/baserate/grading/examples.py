@@ -4,9 +4,11 @@ The hidden check is run again on inputs from a public seed, and the failing call
 Only that one call goes to the worker whose reply is shown, so it can give nothing hidden away.
 """
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import Any
 
 import pytest
 
@@ -15,6 +17,7 @@ from baserate.answers.host import Host
 from baserate.checks.api import require
 from baserate.checks.compare import same
 from baserate.checks.fixtures import CHECK
+from baserate.checks.inputs import redrawn
 from baserate.checks.rules import CHECK_SECONDS, VISIBLE, Check
 from baserate.checks.running import run_check
 from baserate.checks.scoring import Score
@@ -43,12 +46,14 @@ class Search:
     def example(self) -> Verdict | None:
         self.judge.workshop.dismiss()
         for seed in _PUBLIC_SEEDS[: None if self.check.seconds <= CHECK_SECONDS else 1]:
-            found = self.judge.run(self.item, partial(self.find_host, self.check), self.score, seed)
-            found = found.change or found if found.status == "passed" else found
+            given = self.judge.arguments[self.item]
+            inputs = {name: redrawn(value, seed) for name, value in given.items()}
+            found = self._on(inputs)
             if found.status == "timeout":
                 return None
             if found.call and (
-                body := self._by_value(found, found.call) or self._by_property(found)
+                body := self._by_value(found, found.call)
+                or self._by_property(self._on_less(inputs, found))
             ):
                 self.judge.workshop.dismiss()
                 verdict = self._run(body, replace(self.check, part=VISIBLE))
@@ -88,6 +93,31 @@ class Search:
             return None
         return partial(judge_by, call, oracle.due(call), atol)
 
+    def _on(self, inputs: dict[str, Any]) -> Verdict:
+        found = self._run(partial(self.item.obj, **inputs), self.check)
+        return found.change or found if found.status == "passed" else found
+
+    def _on_less(self, inputs: dict[str, Any], found: Verdict) -> Verdict:
+        """The check itself judges one smaller case, which is fair if the reference passes it."""
+        oracle, smallest = self.judge.oracle(self.check.exercise), [found]
+
+        def still_fails(name: str, case: Call) -> bool:
+            less = inputs | {name: [case.args]}
+            if not oracle.passes(partial(self.item.obj, **less), self.score):
+                return False
+            verdict = self._on(less)
+            is_alike = _gist(verdict) == _gist(found)
+            smallest.extend([verdict] * is_alike)
+            return is_alike
+
+        for name, cases in inputs.items():
+            if isinstance(cases, list) and all(type(case) is tuple for case in cases):
+                fails = partial(still_fails, name)
+                if first := next(filter(fails, (Call(None, "", c, {}) for c in cases)), None):
+                    shrunk(first, fails)
+                    break
+        return smallest[-1]
+
     def _by_property(self, found: Verdict) -> Callable[[], None] | None:
         """The check's own complaint stands, if the call alone gives the same result again."""
         call = found.call
@@ -109,3 +139,7 @@ class Search:
         if verdict.status in ("timeout", "crashed"):
             self.judge.workshop.dismiss()
         return verdict
+
+
+def _gist(verdict: Verdict) -> tuple[str, list[str]]:
+    return verdict.summary, re.findall(r"[A-Za-z]{3,}", verdict.complaint)

@@ -11,7 +11,6 @@ from baserate.answers.display import show_exactly
 from baserate.answers.host import Host, Start
 from baserate.catalog import Exercise, Task
 from baserate.checks.fixtures import CHECK
-from baserate.checks.inputs import redrawn
 from baserate.checks.rules import VISIBLE, Check
 from baserate.checks.running import VERDICT, CheckRunner, rerun, run_check
 from baserate.checks.scoring import Score
@@ -34,6 +33,7 @@ class Judge(CheckRunner):
         self._proven: dict[Check, list[Call]] = {}
         self._oracles: dict[str, Oracle] = {}
         self._fixtures: dict[pytest.Function, dict[str, object]] = {}
+        self.arguments: dict[pytest.Function, dict[str, object]] = {}
         self._short_lived: set[str] = set()
         self._fault = ""
 
@@ -54,11 +54,8 @@ class Judge(CheckRunner):
         host.begin(Start(check.task_id, stand_ins, check.part == VISIBLE))
         return host
 
-    def run(
-        self, item: pytest.Function, find_host: Callable[[], Host], score: Score, seed: str = ""
-    ) -> Verdict:
-        """With a `seed`, its generated inputs come from that."""
-        self._running, self._seed = (find_host, score), seed
+    def run(self, item: pytest.Function, find_host: Callable[[], Host], score: Score) -> Verdict:
+        self._running = find_host, score
         if item not in self._fixtures:
             rerun(item)
             if VERDICT not in item.stash:
@@ -98,8 +95,7 @@ class Judge(CheckRunner):
         # Setting a test up takes pytest longer than most checks take, so do it once where safe.
         if self._short_lived.isdisjoint(item.fixturenames):
             self._fixtures[item] = arguments
-        if self._seed:
-            arguments = {name: redrawn(value, self._seed) for name, value in arguments.items()}
+        self.arguments[item] = arguments
         body = partial(item.obj, **arguments)
         item.stash[VERDICT], _ = run_check(item.stash[CHECK], body, *self._running)
 

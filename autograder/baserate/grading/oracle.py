@@ -1,5 +1,6 @@
 """What is due for a call that no check made: what all the right answers agree on."""
 
+from collections.abc import Callable
 from typing import Any
 
 from baserate.answers.host import MODULE, LocalHost, Start, Trouble
@@ -7,6 +8,7 @@ from baserate.answers.sources import Program, Source
 from baserate.catalog import Exercise
 from baserate.checks.api import expect, raises
 from baserate.checks.compare import same
+from baserate.checks.scoring import Score
 from baserate.checks.trail import Call, Proxy, Trail, current
 from baserate.grading.shrinking import nudged
 
@@ -47,6 +49,18 @@ class Oracle:
     def due(self, call: Call) -> Any:
         """The reference's result, or the class of its refusal. None if it has neither."""
         return _outcome(self._hosts[0], call)
+
+    def passes(self, check: Callable[[], object], score: Score) -> bool:
+        """Whether the reference does."""
+        self._hosts[0].begin(Start("", {}))
+        token = current.set(Trail(lambda: self._hosts[0], False, score.kept, False, 0))
+        try:
+            check()
+        except Exception:
+            return False
+        finally:
+            current.reset(token)
+        return True
 
     def is_sure_of(self, call: Call, due: Any) -> bool:
         """If not, the input may lie outside the docstring, or several results may be right."""
