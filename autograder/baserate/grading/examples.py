@@ -25,9 +25,11 @@ from baserate.checks.trail import Call
 from baserate.checks.verdict import Verdict
 from baserate.grading.judge import Judge
 from baserate.grading.oracle import judge_by, replay
-from baserate.grading.shrinking import neighbours, shrunk
+from baserate.grading.shrinking import neighbours, rarest_label, shrunk
 
 _PUBLIC_SEEDS = ("example 1", "example 2", "example 3", "example 4")
+# A docstring may promise some, though its reference does without.
+_ROWS_OF_A_CLASS = 5
 
 
 @dataclass
@@ -114,7 +116,8 @@ class Search:
             if isinstance(cases, list) and all(type(case) is tuple for case in cases):
                 fails = partial(still_fails, name)
                 if first := next(filter(fails, (Call(None, "", c, {}) for c in cases)), None):
-                    shrunk(first, fails)
+                    fewest = min(rarest_label(first), _ROWS_OF_A_CLASS)
+                    shrunk(first, lambda c: rarest_label(c) >= fewest and fails(c))  # noqa: B023
                     break
         return smallest[-1]
 

@@ -40,6 +40,13 @@ def nudged(call: Call) -> Iterator[Call]:
     )
 
 
+def rarest_label(call: Call) -> int:
+    """The number of its rows."""
+    labels = (each for each in _own_arrays(call) if each.ndim == 1 and each.dtype.kind != "f")
+    counts = (np.unique(each, return_counts=True)[1] for each in labels if each.size)
+    return min((int(each.min()) for each in counts), default=0)
+
+
 def _simpler(call: Call) -> Iterator[Call]:
     for rows in sorted({len(each) for each in _own_arrays(call)}, reverse=True):
         piece = rows // 2
