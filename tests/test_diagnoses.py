@@ -43,7 +43,7 @@ OTHERS = {
         "precision_from_rates",
         "def precision_from_rates(t, f, p):\n    return t * p / (t * p + f * 1 - p)",
         "edit:brackets",
-        "line 2. Brackets are missing in `t * p + f * 1 - p`",
+        "line 2. With one more pair of brackets in `t * p + f * 1 - p`",
     ),
     "curve": (
         "precision_recall_curve",

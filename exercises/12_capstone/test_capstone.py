@@ -197,7 +197,9 @@ def require_recall(detector, train, new, target, bar):
             f"it flags {known:.0%} of the spam that it was trained on; {described(caught, alarms)}"
             f"\nexpected about {target:.0%} of the new spam, and at least {bar:.0%}"
         )
-        require(False, complaint, mistake="training_scores" if abs(known - target) < 0.04 else None)
+        # Equal scores can carry the recall on the training rows some way past the target.
+        meets_it = -0.04 < known - target < 0.08
+        require(False, complaint, mistake="training_scores" if meets_it else None)
 
 
 def judge_targets(answer, train, new):

@@ -31,6 +31,8 @@ GENERAL = {
     "wrong_keys": "The values are right, but they are under the wrong keys. "
     "Keep each value with its label when you sort or pair them.",
     "constant_result": "It returns {result} in every example, so the input plays no part in it.",
+    "slightly_off": "Every result is within a thousandth of the right one, but not close enough. "
+    "Look for a tiny number that is added, a constant with few digits, or rounding on the way.",
     "wrong_sign": "Each result has the right size and the wrong sign.",
     "complement": "Each result is 1 minus the right one: it measures the opposite event.",
     "percent": "Each result is 100 times too large. Return a fraction, not a percentage.",
@@ -113,6 +115,8 @@ def _numeric_patterns(
         yield "percent", {}
     if factor != 0 and same(got, factor * expected):
         yield "constant_factor", {"factor": f"{factor:.6g}"}
+    if np.allclose(got, expected, rtol=1e-3, atol=0):
+        yield "slightly_off", {}
 
 
 def every_number(value: Any) -> NDArray[np.float64]:

@@ -22,15 +22,16 @@ from baserate.checks.trail import Finding
 
 PREFIX = "edit:"
 _MAX_EDITS = 150
-# The likeliest kinds come first.
+# The likeliest kinds come first. An edit may work by undoing a fault near it, so the words claim
+# no more than was tried.
 _KINDS = {
-    "brackets": "Brackets are missing in {}.",
-    "comparison": "The comparison in {} is not the right one.",
-    "function": "The function called in {} is not the right one.",
-    "operator": "The operator in {}, or the order around it, is not the right one.",
-    "arguments": "The arguments of {} are in the wrong order.",
-    "off_by_one": "The number {} is off by one.",
-    "variable": "{} is not the right variable there.",
+    "brackets": "one more pair of brackets in {}",
+    "comparison": "another comparison in {}",
+    "function": "a different function in {}",
+    "operator": "another operator, or the two sides swapped, in {}",
+    "arguments": "the arguments of {} in another order",
+    "off_by_one": "another number in place of its {}",
+    "variable": "another variable in place of its {}",
 }
 _OPERATORS: dict[type, list[type]] = {
     ast.Gt: [ast.GtE, ast.Lt], ast.GtE: [ast.Gt, ast.LtE], ast.Lt: [ast.LtE, ast.Gt],
@@ -59,8 +60,8 @@ def one_edit_away(
         if passes(_with(edit, program)):
             place = f"{Path(edit.part.filename).name}, line {edit.node.lineno}"
             return PREFIX + edit.kind, (
-                f"Look at {place}. {_KINDS[edit.kind].format(quoted(edit.node))} "
-                "With only that changed, every example of this check comes out right."
+                f"Look at {place}. With {_KINDS[edit.kind].format(quoted(edit.node))}, and no "
+                "other change, every example of this check comes out right."
             )
     return None
 

@@ -169,6 +169,15 @@ def explain(error: BaseException, scene: Scene, call: ast.Call) -> Iterator[Advi
             yield from arithmetic.product(scene, *given.nodes[:2])
         elif "broadcast" in said:
             yield from arithmetic.shapes(scene, *given.nodes[:2])
+    for keyword in call.keywords:
+        if f"'{keyword.arg}' parameter" in said:
+            yield (
+                "bad_setting",
+                (
+                    f"{name} cannot take {quoted(keyword.value)} for `{keyword.arg}`. "
+                    "The error lists the kinds of value that it takes."
+                ),
+            )
     if type(error).__name__ == "NotFittedError":
         yield (
             "not_fitted",

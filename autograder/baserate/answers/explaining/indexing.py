@@ -168,6 +168,14 @@ def _bad_index(
         if not -length <= worst < length:
             yield from any_tuple_from_where(scene)
             asks = "" if isinstance(part, ast.Constant) else f" {quoted(part)} asks for {worst}."
+            if isinstance(getattr(scene.node, "ctx", None), ast.Store):
+                yield (
+                    "does_not_grow",
+                    (
+                        f"{size}, and assigning to position {worst} does not add one. "
+                        "Append to a list, or make it long enough first."
+                    ),
+                )
             if not length:
                 yield (
                     "empty",
