@@ -164,7 +164,7 @@ def test_lessons_in_one_notebook_keep_their_own_helpers_and_share_their_tasks(tm
     helped = "def helper(y): return {}\ndef {}(y): return helper(y)"
     first = with_cells(
         lesson("confusion_matrix"),
-        helped.format("max(np.mean(y == v) for v in y)", "majority_baseline"),
+        helped.format("max(np.mean(y == v) for v in set(y))", "majority_baseline"),
     )
     second = with_cells(lesson("roc_auc"), curve + "[::-1]")
     calls = "def helper(y):\n    rates = roc_curve(np.array([0, 1]), np.array([5, 6]))\n"

@@ -132,7 +132,7 @@ class Writings:
     def _in_cells(self, exercise: Exercise, notebook: Notebook) -> dict[str, list[Entry]]:
         """Each task's definitions, in order. One with a syntax error counts only if it is alone."""
         tasks, found = [task.name for task in exercise.tasks], {}
-        if not notebook.names_set.intersection(tasks):
+        if notebook.definitions.keys().isdisjoint(tasks):
             return {}
         for task in tasks:
             entries = self._outline(notebook, exercise).definitions_of(task)
@@ -170,17 +170,14 @@ class Writings:
 
     def _misnamed(self, exercise: Exercise, in_cells: Iterable[str]) -> Iterator[tuple[str, str]]:
         module = self._module(exercise)
-        texts = [(PurePath(module.filename).name, module.code)] + [
-            (cell.place, cell.code.encode())
-            for notebook in self._notebooks
-            if exercise.name in notebook.lessons or not notebook.lessons
-            for cell in notebook.readable
-        ]
+        places = dict.fromkeys(sorted(defined_names(module.code)), PurePath(module.filename).name)
+        for notebook in self._notebooks:
+            if exercise.name in notebook.lessons or not notebook.lessons:
+                places |= notebook.definitions
         spare = {
             name.lower(): (name, place)
-            for place, code in texts
-            for name in sorted(defined_names(code) - self._exercise_of.keys())
-            if not name.startswith("_")
+            for name, place in places.items()
+            if not name.startswith("_") and name not in self._exercise_of
         }
         for task in {task.name for task in exercise.tasks}.difference(in_cells):
             near = get_close_matches(task.lower(), spare, 1, _MISSPELLING_LIKENESS)

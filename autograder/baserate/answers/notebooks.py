@@ -5,7 +5,7 @@ import re
 import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -68,11 +68,9 @@ class Notebook:
         return frozenset().union(*lines)
 
     @cached_property
-    def names_set(self) -> frozenset[str]:
-        """Those that its cells may define: a quick look, which spares most notebooks a parse."""
-        pattern = r"\b(?:def|class) +(\w+)|^[ >]*(\w+) *= *(?:lambda\b|\w+ *(?:#|$))"
-        found = (re.findall(pattern, cell.text, re.MULTILINE) for cell in self.readable)
-        return frozenset(name for pairs in found for pair in pairs for name in pair)
+    def definitions(self) -> dict[str, str]:
+        """The place of each name that it may define: a quick look, which spares most a parse."""
+        return {name: cell.place for cell in self.readable for name in _names_set_in(cell.text)}
 
     @cached_property
     def readable(self) -> list[Cell]:
@@ -121,6 +119,12 @@ def read_notebook(path: str, content: bytes) -> Notebook | None:
     except DAMAGED:
         return None
     return Notebook(path, tuple(cells))
+
+
+@lru_cache(maxsize=256)
+def _names_set_in(text: str) -> list[str]:
+    pattern = r"\b(?:def|class) +(\w+) *[(:]|^[ >]*(\w+) *= *(?:lambda\b|[A-Za-z_]\w* *(?:#|$))"
+    return ["".join(pair) for pair in re.findall(pattern, text, re.MULTILINE)]
 
 
 def _as_blank_lines(found: re.Match[str]) -> str:

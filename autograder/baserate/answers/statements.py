@@ -121,15 +121,17 @@ def names_filled(statement: ast.stmt) -> Iterator[str]:
                 yield name
 
 
-def defined_names(code: bytes) -> set[str]:
+@lru_cache(maxsize=256)
+def defined_names(code: bytes) -> frozenset[str]:
     """Read from the text, so that it works whatever is wrong with the file, even its encoding."""
     text = code.replace(b"\0", b"")
-    return set(map(bytes.decode, re.findall(rb"(?<!\w)(?:def|class) +(\w+) *[(:]", text)))
+    return frozenset(map(bytes.decode, re.findall(rb"(?<!\w)(?:def|class) +(\w+) *[(:]", text)))
 
 
 def is_written(node: Definition, stub: str) -> bool:
     """Whether a function or class is more than the stub's, or than an empty one."""
-    return not _is_blank(node) and essence(node) not in _essences_in(stub)
+    alike = _definitions_in(stub).get(_outline(node), [])
+    return not _is_blank(node) and not (alike and essence(node) in map(essence, alike))
 
 
 def is_written_at(code: bytes, line: int, stub: str) -> bool:
@@ -149,8 +151,21 @@ def essence(node: ast.stmt) -> str:
 
 
 @lru_cache(maxsize=64)
-def _essences_in(stub: str) -> set[str]:
-    return {essence(node) for node in ast.walk(ast.parse(stub)) if isinstance(node, Definition)}
+def _definitions_in(stub: str) -> dict[str, list[Definition]]:
+    found: dict[str, list[Definition]] = {}
+    for node in ast.walk(ast.parse(stub)):
+        if isinstance(node, Definition):
+            found.setdefault(_outline(node), []).append(node)
+    return found
+
+
+def _outline(node: ast.stmt) -> str:
+    """The kinds of its statements, which tell most answers from a stub at a glance."""
+    return (
+        repr(list(map(_outline, _body(node))))
+        if isinstance(node, Definition)
+        else type(node).__name__
+    )
 
 
 def _body(node: Definition) -> list[ast.stmt]:

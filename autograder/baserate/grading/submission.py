@@ -90,7 +90,9 @@ def _look_in_cells(submission: Submission, exercise: Exercise, known: Sequence[E
     submission.in_cells += [f"{exercise.name}.{task}" for task in taken]
     has_lesson = any(exercise.name in notebook.lessons for notebook in submission.notebooks)
     tasks = [task.name for task in exercise.tasks]
-    if choices or (has_lesson and any(n.names_set.issuperset(tasks) for n in submission.notebooks)):
+    if choices or (
+        has_lesson and any(n.definitions.keys() >= {*tasks} for n in submission.notebooks)
+    ):
         submission.found.add(exercise.name)
     if taken and (has_lesson or 2 * len(taken) > len(exercise.tasks)):
         submission.attempted.add(exercise.name)
@@ -103,6 +105,8 @@ def _choose_answer(submission: Submission, exercise: Exercise, candidates: list[
     if best.is_attempt and is_clear:
         submission.attempted.add(exercise.name)
     path = submission.answers[exercise.name] = best.module.path
+    if not others:
+        return
     imported = {source.filename for source in submission.program(exercise, []).sources.values()}
     rivals = [each for each in others if each.is_attempt and each.module.path not in imported]
     if not rivals:
