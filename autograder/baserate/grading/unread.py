@@ -81,8 +81,8 @@ def _other_versions(
         for name, content in contents.notebooks.items()
     }
     for name, content in (texts | contents.documents).items():
-        if not _KITS_OWN.search(name) and (tasks := defined_names(content) & untouched):
-            yield f"{min(tasks)} is written in {name}, but not in a .py file or a code cell."
+        if not _KITS_OWN.search(name) and (written := defined_names(content) & untouched):
+            yield f"{min(written)} is written in {name}, but not in a .py file or a code cell."
 
 
 def _could_hold_code(contents: Contents, loaded: set[str]) -> list[str]:
