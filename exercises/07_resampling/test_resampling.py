@@ -197,7 +197,7 @@ def explain_points(points, copies, members, X, k):
     """The mistake that accounts for every new point, if there are enough points to tell."""
     if X.dtype.kind == "i" and len(points) >= 8 and (points == points.round()).all():
         return "whole_numbers"
-    if len(points) < 30:
+    if len(points) < 30 or (not copies.all() and len(np.unique(points, axis=0)) < 15):
         return None
 
     def all_between(starts, ends):

@@ -1,4 +1,5 @@
 from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -197,6 +198,12 @@ def test_other_labels(answer, task, any_labels):
 def test_other_classes(answer, task, more_classes):
     """There may be one class, or more than two."""
     expect_all(answer, task, more_classes)
+
+
+@check(PRIORS, "any order")
+def test_rows_in_any_order(answer, tables):
+    """The rows may come in any order."""
+    expect_priors(answer, [replace(case, y=np.sort(case.y)[::-1]) for case in tables[:3]])
 
 
 @check(LIKELIHOOD, "default")

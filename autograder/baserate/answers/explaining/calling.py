@@ -78,16 +78,29 @@ _KNOWN: list[tuple[str, Callable[[Any], object], str, str]] = [
         "{f} takes a shape as one argument, so it needs brackets of its own: ((rows, columns)).",
     ),
     (
-        r"interpreted as an integer|sequence of integers|must be (an )?int|Cannot cast .* to .*int",
+        r"interpreted as an integer|sequence of integers|must be (an )?int|Cannot cast .* to .*int|"
+        r"as indices must be",
         _has_kind("f"),
         "float_for_integer",
-        "{f} needs whole numbers, but {it}. `/` always gives a float: use `//` or int().",
+        "{f} needs whole numbers, but {it}. Division, np.zeros and an empty list all give floats.",
     ),
     (
         r"interpreted as an integer|only integer scalar arrays",
         _is_many,
         "array_for_integer",
         "{f} needs one whole number, but {it}. Did you mean its length?",
+    ),
+    (
+        r"cannot convert float (infinity|NaN) to integer",
+        _has_kind("iu"),
+        "infinity_into_integers",
+        "An array of integers cannot hold infinity or NaN, and {it}. Make it floats first.",
+    ),
+    (
+        r"does not result in an equal division",
+        _is_many,
+        "uneven_split",
+        "{f} cuts only into equal parts, and {it}, which does not divide evenly.",
     ),
     (
         r"unhashable type",

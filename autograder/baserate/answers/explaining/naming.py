@@ -70,7 +70,7 @@ def _for_name(name: str, scene: Scene) -> str:
         return f" The one in `{function}` exists only inside that function{advice}."
     if callable(getattr(np, name, None)):
         return f" NumPy's is `np.{name}`."
-    return " Set it, or import it, before this line."
+    return " Define it, or import it, before this line."
 
 
 def _for_attribute(scene: Scene, node: ast.Attribute) -> Iterator[Advice]:
