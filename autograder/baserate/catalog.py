@@ -34,7 +34,9 @@ class Manifest(Struct, frozen=True, forbid_unknown_fields=True):
     tasks: Annotated[tuple[Task, ...], Meta(min_length=1)]
     allowed_imports: tuple[Identifier, ...] = ("numpy", "pandas")
     prerequisites: tuple[Identifier, ...] = ()
+    # For each written question.
     written_points: Annotated[float, Meta(ge=0, le=1000)] = 2.0
+    written_questions: Annotated[int, Meta(ge=1, le=99)] = 1
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from baserate.grading.job import Graded, Job, Mode
 from baserate.grading.pool import Pool
 from baserate.grading.suite import Suite
 from baserate.learner.notebook import read_lesson
+from baserate.learner.written import questions_of
 
 
 def problems_in(exercise: Exercise, suite: Suite, pool: Pool) -> Iterator[str]:
@@ -25,9 +26,9 @@ def problems_in(exercise: Exercise, suite: Suite, pool: Pool) -> Iterator[str]:
     read_lesson(exercise)
     for name in missing_pictures(exercise):
         yield f"{exercise.lesson} shows {name}, which is missing"
-    model_answer = exercise.solution / "written.md"
-    if exercise.manifest.written_points and not model_answer.is_file():
-        yield f"{model_answer}, the written question's model answer, is missing"
+    for question in questions_of(exercise):
+        if not question.model_answer.is_file():
+            yield f"{question.model_answer}, the model answer to its {question.label}, is missing"
     stored, fresh = read_generated(exercise), derive(exercise, suite, pool)
     if is_stale(stored, fresh):
         yield f"{generated_file(exercise)} is stale: run `baserate build {exercise.name}`"

@@ -1,9 +1,12 @@
 """Searching everything that students receive for anything secret."""
 
 import html
+import re
 from collections.abc import Iterator
+from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
-from zipfile import ZipFile
+from zipfile import BadZipFile, ZipFile
 
 from baserate.catalog import Exercise
 from baserate.course.folders import Course
@@ -11,6 +14,7 @@ from baserate.generated import read_generated
 from baserate.grading.suite import read_secret
 
 _TELLING_LENGTH = 20
+_NEVER_QUOTED = re.compile(r"test_hidden\.py|mistakes\.py|written(-\d+)?\.md")
 
 
 def leaks_in(course: Course) -> Iterator[str]:
@@ -19,15 +23,23 @@ def leaks_in(course: Course) -> Iterator[str]:
     secret = read_secret(course.state_folder)
     for name, content, is_feedback in _received(course):
         # Undo the escapes of HTML pages and notebooks.
-        text = html.unescape(content.decode(errors="replace")).replace('\\"', '"')
+        text = html.unescape(_unpacked(name, content).decode(errors="replace")).replace('\\"', '"')
         if secret in text:
             yield f"{name} holds the course secret"
         for source, lines in telling.items():
             # Feedback quotes a student's own code, which may well look like the reference.
-            if is_feedback and source.name not in ("test_hidden.py", "mistakes.py", "written.md"):
+            if is_feedback and not _NEVER_QUOTED.fullmatch(source.name):
                 continue
             if lines and sum(line in text for line in lines) >= min(2, len(lines)):
                 yield f"{name} holds lines of {source}"
+
+
+def _unpacked(name: str, content: bytes) -> bytes:
+    """A marker's workbook is a zip, whose text shows only when it is opened."""
+    if name.lower().endswith((".xlsx", ".ods")):
+        with suppress(BadZipFile), ZipFile(BytesIO(content)) as archive:
+            return b"\n".join(map(archive.read, archive.namelist()))
+    return content
 
 
 def _telling_lines(exercise: Exercise) -> Iterator[tuple[Path, set[str]]]:

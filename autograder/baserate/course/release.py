@@ -16,7 +16,7 @@ from baserate.learner.notebook import (
 )
 from baserate.learner.starter import assignment_checks
 from baserate.learner.workspace import ASSIGNMENT_CHECKS, PYTEST_INI
-from baserate.learner.written import written_cell
+from baserate.learner.written import questions_of
 
 _README = """\
 # {name}
@@ -49,7 +49,7 @@ def task_cell(exercise: str, task: str) -> str:
 def cell_points(exercises: list[Exercise]) -> dict[str, float]:
     """The points of each cell that the kit adds to a notebook, by its grade id."""
     points = {task_cell(e.name, task.name): task.points for e in exercises for task in e.tasks}
-    return points | {written_cell(e): e.manifest.written_points for e in exercises}
+    return points | {q.cell: e.manifest.written_points for e in exercises for q in questions_of(e)}
 
 
 def source_files(course: Course, name: str) -> dict[str, bytes]:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 import nbformat
@@ -11,7 +12,7 @@ from baserate.course.folders import Course
 from baserate.course.release import source_files, task_cell
 from baserate.course.settings import SETTINGS_FILE
 from baserate.errors import UserError
-from baserate.learner.notebook import checked_task
+from baserate.learner.notebook import checked_task, is_written_answer
 from baserate.storage import write_whole
 
 
@@ -82,9 +83,15 @@ def _follow_the_settings(edited: Path, kits_own: bytes) -> None:
             cell.metadata["nbgrader"] = wanted[role].metadata["nbgrader"]
         elif _is_the_kits(cell.get("id", ""), marks.get("grade_id", "")):
             cell.metadata.pop("nbgrader")
+    new_questions = {
+        asking
+        for asking, answer in pairwise(wanted)
+        if is_written_answer(wanted[answer]) and answer not in present
+    }
     for role, cell in wanted.items():
         is_graded = "nbgrader" in cell.metadata
-        if role not in present and (is_graded or role.partition("-")[0] not in lessons):
+        is_needed = is_graded or role in new_questions or role.partition("-")[0] not in lessons
+        if role not in present and is_needed:
             cell.id = role if is_graded else cell.id  # Its number may be another cell's here.
             notebook.cells.append(cell)
     if (after := nbformat.writes(notebook)) != before:

@@ -1,6 +1,7 @@
 """Reading the gradebook and the kit's records into one standing for each student."""
 
 import json
+import re
 from collections.abc import Collection
 from datetime import timedelta
 from itertools import pairwise
@@ -15,7 +16,7 @@ from baserate.course.gradebook import Ledger
 from baserate.course.lateness import due_date, lateness_of, unknown_extensions
 from baserate.course.records import Record, Records, Work
 from baserate.course.release import task_cell
-from baserate.learner.written import grade_id, text_of
+from baserate.learner.written import grade_id, questions_of, text_of
 from baserate.lms.roster import Person
 from baserate.pages.standing import Item, Standing
 from baserate.results import TaskResult, total
@@ -62,9 +63,10 @@ class _Reader:
         cells = json.loads(released.read_bytes())["cells"] if released.exists() else []
         # In notebook order, each graded cell and the text before it, which is its question.
         self._questions = {
-            grade_id(cell): text_of(before).split("\n", 1)[-1].strip()
+            grade_id(cell): re.sub(r"\A#+ .*\n", "", text_of(before)).strip()
             for before, cell in pairwise([{"source": ""}, *cells])
         }
+        self._labels = {q.cell: q.label for each in self._exercises for q in questions_of(each)}
         self._order = {name: position for position, name in enumerate(self._questions)}
         stored = [cell.max_score for cell in self._cells.values()]
         self._max_points = total(stored if ledger.follows_settings else ledger.points.values())
@@ -129,10 +131,12 @@ class _Reader:
                 comments.get(cell.name) or "",
                 row.manual_score,
                 extra_credit=(row.extra_credit or 0) if is_marked else 0,
-                is_written=cell.name in record.work and cell.name not in results,
+                question_label=self._labels.get(cell.name, ""),
+                is_unread=record.work.get(cell.name, "") is None,
+                needs_another_look=by_hand and row.needs_manual_grade,
             )
             standing.items.append(item)
-            if by_hand and row.needs_manual_grade:
+            if item.needs_another_look:
                 standing.doubts.append(f"{cell.name}, or its points, changed after you marked it.")
 
     def _position(self, row: Any) -> tuple[int, str]:

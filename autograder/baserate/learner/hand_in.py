@@ -11,11 +11,10 @@ from baserate.answers.notebooks import DAMAGED, RawCell, id_of, raw_cells, read_
 from baserate.catalog import Exercise
 from baserate.learner.panels import Panel
 from baserate.learner.workspace import Workspace
-from baserate.learner.written import PLACEHOLDERS, answer_to, grade_id, written_cell
+from baserate.learner.written import PLACEHOLDERS, answers_to, grade_id, questions_of
 from baserate.storage import write_zip
 
-QUESTION = "written question"
-_WRITTEN_REGION = re.compile(r'<!-- #region tags=\["written"\] -->(.*)', re.DOTALL)
+_WRITTEN_REGION = re.compile(r'<!-- #region tags=\["written"\] -->')
 
 
 class Finding(NamedTuple):
@@ -25,7 +24,7 @@ class Finding(NamedTuple):
 
 
 def ungraded(workspace: Workspace, exercise: Exercise) -> set[str]:
-    """The tasks, and the question, that an assignment's notebook has and gives no points for."""
+    """The tasks, and the questions, that an assignment's notebook has and gives no points for."""
     cells: list[RawCell] = []
     for path in workspace.notebook_files():
         with suppress(*DAMAGED):
@@ -34,22 +33,31 @@ def ungraded(workspace: Workspace, exercise: Exercise) -> set[str]:
             ]
     graded, present = set(map(grade_id, cells)) - {None}, set(map(id_of, cells))
     names = {task.name for task in exercise.tasks if f"{exercise.name}-{task.name}" not in graded}
-    names |= {QUESTION} if written_cell(exercise) in present - graded else set()
+    names |= {each.label for each in questions_of(exercise) if each.cell in present - graded}
     return names if graded else set()
 
 
-def written_answer(workspace: Workspace, exercise: Exercise) -> Finding | None:
-    """What the saved notebooks hold. None if there is no question, or no file to look in."""
-    is_asked = exercise.manifest.written_points and QUESTION not in ungraded(workspace, exercise)
-    if not is_asked or workspace.is_notebook_alone:
-        return None
+def written_answers(workspace: Workspace, exercise: Exercise) -> list[Finding]:
+    """What the saved notebooks hold. Nothing if there is no question, or no file to look in."""
+    left_out = ungraded(workspace, exercise)
+    asked = [question for question in questions_of(exercise) if question.label not in left_out]
+    if not asked or workspace.is_notebook_alone:
+        return []
     notebooks = {path.name: path.read_bytes() for path in workspace.notebook_files()}
-    if answer := answer_to(exercise, notebooks):
-        beginning = " ".join(answer.split())
-        return Finding(QUESTION, True, f'"{beginning[:40]}{"..." * (len(beginning) > 40)}"')
-    if _is_typed_in(exercise.lesson):
-        return Finding(QUESTION, False, "typed in README.md: move it to the notebook, and save")
-    return Finding(QUESTION, False, "blank in the saved notebook")
+    answers, misplaced, found = answers_to(exercise, notebooks), _typed_in(exercise), []
+    for question in asked:
+        if words := " ".join((answers[question.cell] or "").split()):
+            text = f'"{words[:40]}{"..." * (len(words) > 40)}"'
+        elif question.cell in misplaced:
+            text = "typed in README.md: move it to the notebook, and save"
+        else:
+            text = "blank in the saved notebook"
+        found.append(Finding(question.label, bool(words), text))
+    return found
+
+
+def written_answer(workspace: Workspace, exercise: Exercise) -> Finding | None:
+    return next((f for f in written_answers(workspace, exercise) if not f.is_written), None)
 
 
 def findings(workspace: Workspace, exercise: Exercise) -> Iterator[Finding]:
@@ -63,7 +71,7 @@ def findings(workspace: Workspace, exercise: Exercise) -> Iterator[Finding]:
             yield Finding(name, True, choices[name].place)
         elif name not in ungraded(workspace, exercise):
             yield Finding(name, False, (source and source.misnamed.get(name)) or "blank")
-    yield from filter(None, [written_answer(workspace, exercise)])
+    yield from written_answers(workspace, exercise)
 
 
 def table(rows: list[tuple[str, str]]) -> str:
@@ -75,9 +83,7 @@ def pack_answers(workspace: Workspace, output: Path | None) -> Panel:
     root = workspace.root
     # Text in a README is no answer, but it goes along, so that a marker can find it.
     readmes = [root / "README.md"] if not workspace.exercises[0].lesson.exists() else []
-    readmes += [
-        exercise.lesson for exercise in workspace.exercises if _is_typed_in(exercise.lesson)
-    ]
+    readmes += [exercise.lesson for exercise in workspace.exercises if _typed_in(exercise)]
     files = [*workspace.python_files(), *workspace.notebook_files(), *filter(Path.exists, readmes)]
     output = output or root / f"{root.name}-answers.zip"
     write_zip(output, ((path.relative_to(root).as_posix(), path.read_bytes()) for path in files))
@@ -112,7 +118,13 @@ def inventory(workspace: Workspace, title: str) -> tuple[Panel, int]:
     return panel, blank
 
 
-def _is_typed_in(lesson: Path) -> bool:
-    region = lesson.exists() and _WRITTEN_REGION.search(lesson.read_text("utf-8", "replace"))
-    text = re.sub(r"<!--.*?-->", "", region[1]).partition("\n#")[0] if region else ""
-    return text.strip() not in ("", *PLACEHOLDERS)
+def _typed_in(exercise: Exercise) -> set[str]:
+    """The questions that were answered in the lesson's README.md."""
+    lesson = exercise.lesson.read_text("utf-8", "replace") if exercise.lesson.exists() else ""
+    questions, typed = questions_of(exercise), set()
+    for question, below in zip(questions, _WRITTEN_REGION.split(lesson)[1:], strict=False):
+        # Below a lesson's only region, text is the learner's. Among several, it is the lesson's.
+        text = below.partition("<!-- #endregion")[0] if question.asking_cell else below
+        if re.sub(r"<!--.*?-->", "", text).partition("\n#")[0].strip() not in ("", *PLACEHOLDERS):
+            typed.add(question.cell)
+    return typed

@@ -10,7 +10,7 @@ from nbformat import NotebookNode
 from baserate.assets import with_pictures_inside
 from baserate.catalog import Exercise
 from baserate.errors import UserError
-from baserate.learner.written import SCORE_COMMENT, written_cell
+from baserate.learner.written import SCORE_COMMENT, questions_of
 
 WRITTEN_TAG = "written"
 # A cell for each heading, so that the cell before a written answer is just its question.
@@ -41,19 +41,32 @@ def read_lesson(exercise: Exercise) -> list[NotebookNode]:
             raise UserError(f"{exercise.lesson}: it needs exactly one cell that reads `{line}`.")
     if len(checked) != len(exercise.tasks):
         raise UserError(f"{exercise.lesson}: a `%check` cell names a task not in exercise.toml.")
-    if sum(map(is_written_answer, cells)) != bool(exercise.manifest.written_points):
-        raise UserError(
-            f'{exercise.lesson}: it needs one region with tags=["{WRITTEN_TAG}"], '
-            "or none if written_points is 0."
-        )
     for position, cell in enumerate(cells):
         if cell.cell_type == "markdown":
             cell.source = with_pictures_inside(exercise, cell.source)
-        cell.id = (
-            written_cell(exercise) if is_written_answer(cell) else f"{exercise.name}-{position}"
-        )
+        cell.id = f"{exercise.name}-{position}"
+    _name_the_questions(exercise, cells)
     closing = f"{SCORE_COMMENT}\n%score {exercise.name}"
     return [*cells, nbformat.v4.new_code_cell(closing, id=f"{exercise.name}-score")]
+
+
+def _name_the_questions(exercise: Exercise, cells: list[NotebookNode]) -> None:
+    questions = questions_of(exercise)
+    places = [position for position, cell in enumerate(cells) if is_written_answer(cell)]
+    if len(places) != len(questions):
+        raise UserError(
+            f'{exercise.lesson}: it needs one region with tags=["{WRITTEN_TAG}"] for each of '
+            "exercise.toml's written_questions, or none if written_points is 0. "
+            f"It has {len(places)}, not {len(questions)}."
+        )
+    for question, place in zip(questions, places, strict=True):
+        cells[place].id = question.cell
+        if question.asking_cell:
+            if place - 1 in (-1, *places) or cells[place - 1].cell_type != "markdown":
+                raise UserError(
+                    f"{exercise.lesson}: put the text of {question.label} just above its region."
+                )
+            cells[place - 1].id = question.asking_cell
 
 
 def joined(lessons: Iterable[list[NotebookNode]]) -> list[NotebookNode]:

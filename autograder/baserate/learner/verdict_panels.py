@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from baserate.answers.choice import Choice
 from baserate.catalog import Exercise
 from baserate.learner.checker import Checked
-from baserate.learner.hand_in import table, written_answer
+from baserate.learner.hand_in import table, written_answers
 from baserate.learner.panels import Panel, Tone
 from baserate.learner.stubs import stub_parts
 from baserate.learner.workspace import Workspace
@@ -45,24 +45,26 @@ def score_panel(workspace: Workspace, exercise: Exercise, results: Sequence[Task
     passed = sum(result.status == "passed" for result in results)
     title = f"{exercise.name}: {passed} of {len(results)} tasks pass the visible checks"
     rows = [(result.task, STATUS_WORDS[result.status]) for result in results]
-    written = written_answer(workspace, exercise)
-    rows += [(written.name, written.text)] if written else []
-    is_blank = written is not None and not written.is_written
-    panel = Panel(title, "good" if passed == len(results) and not is_blank else "plain")
+    written = written_answers(workspace, exercise)
+    rows += [(each.name, each.text) for each in written]
+    blank = [each.name for each in written if not each.is_written]
+    panel = Panel(title, "good" if passed == len(results) and not blank else "plain")
     panel.show(table(rows))
     unsolved = [result for result in results if result.status != "passed"]
     if first := min(unsolved, key=lambda result: result.status == "waiting", default=None):
         verb = "write" if first.status == "todo" else "fix"
         return panel.say(f"Next: {verb} `{first.task}`. For a hint, run `%hint {first.task}`.")
-    if is_blank:
-        return panel.say(_HIDDEN, "Next: answer the written question above, and save the notebook.")
+    if blank:
+        which = blank[0] if written[1:] else f"the {blank[0]}"
+        return panel.say(_HIDDEN, f"Next: answer {which} above, and save the notebook.")
     return panel.say(_HIDDEN, f"Next: {_after(workspace, exercise)}.")
 
 
 def _after(workspace: Workspace, exercise: Exercise) -> str:
     steps = []
     if workspace.is_notebook_alone and exercise.manifest.written_points:
-        steps.append("make sure that you have answered the written question")
+        plural = "s" * (exercise.manifest.written_questions > 1)
+        steps.append(f"make sure that you have answered the written question{plural}")
     if later := workspace.exercises[workspace.exercises.index(exercise) + 1 :]:
         steps.append(f"go on to lesson {later[0].number}, {later[0].manifest.title}")
     elif workspace.is_notebook_alone:

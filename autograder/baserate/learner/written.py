@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
 
 from baserate.answers.notebooks import DAMAGED, RawCell, id_of, raw_cells
@@ -15,14 +17,38 @@ SCORE_COMMENT = "# Your score, and the next step."
 MAX_ANSWER_CHARACTERS = 20_000
 MAX_PICTURE_CHARACTERS = 10_000_000
 _PICTURE_DATA = re.compile(r"data:image/[\w+.-]+;base64,[\w+/=]*")
-_LESSON_ID = re.compile(r"[a-z]\w*-(\d+|written-answer)")
+_LESSON_ID = re.compile(r"[a-z]\w*-(\d+|written-answer(-\d+)?|question-\d+)")
+_COLAB_STUB_ID = re.compile(r"[a-z]\w*-(rules|stub-\d+)")
 _SCORE_CELL = re.compile(r"^%score\b", re.MULTILINE)
 # A cell that defines something, or has only the kit's magics, belongs to the tasks.
 _NO_PROSE = re.compile(r"^(?:def |class |%%?(?:check|hint|pack|writefile)\b)", re.MULTILINE)
 
 
-def written_cell(exercise: Exercise) -> str:
-    return f"{exercise.name}-written-answer"
+class Question(NamedTuple):
+    # What people call it, within its lesson.
+    label: str
+    # The id of its answer's cell, which marks are stored under.
+    cell: str
+    # The id of the cell that asks it. A lesson's only question needs none.
+    asking_cell: str | None
+    model_answer: Path
+
+
+def questions_of(exercise: Exercise) -> list[Question]:
+    """The first has no number in its id or file, so its marks stay when more are added."""
+    manifest, questions = exercise.manifest, []
+    has_several = manifest.written_questions > 1
+    for number in range(1, manifest.written_questions + 1 if manifest.written_points else 0):
+        suffix = f"-{number}" if number > 1 else ""
+        questions.append(
+            Question(
+                f"written question {number}" if has_several else "written question",
+                f"{exercise.name}-written-answer{suffix}",
+                f"{exercise.name}-question-{number}" if has_several else None,
+                exercise.solution / f"written{suffix}.md",
+            )
+        )
+    return questions
 
 
 def text_of(cell: RawCell) -> str:
@@ -47,7 +73,7 @@ class AnswerFinder:
         self._lesson_ids = {id_of(cell) for cell in released} - {None}
         # The text of each question, which is the cell before its answer.
         self._questions = {
-            text_of(before): str(grade_id(cell))
+            str(grade_id(cell)): text_of(before)
             for before, cell in pairwise(released)
             if is_answer_cell(cell) and text_of(before)
         }
@@ -72,7 +98,8 @@ class AnswerFinder:
 
     def _read(self, cells: list[RawCell], parts: dict[str, list[str]]) -> None:
         """An answer is all that was added from its question down to the lesson's next cell."""
-        under, questions, is_past_the_end = None, tuple(self._questions), False
+        under, questions, is_past_the_end = None, tuple(self._questions.values()), False
+        passed: set[str] = set()
         for cell in cells:
             text, own = text_of(cell), grade_id(cell) or id_of(cell)
             asks, is_code = text.startswith(questions), cell.get("cell_type") == "code"
@@ -80,36 +107,54 @@ class AnswerFinder:
                 under, is_past_the_end = own, False
                 parts[own] += [_with_pictures(text, cell)] if text not in self._given else []
             elif asks:
-                question = next(filter(text.startswith, questions))
-                under, is_past_the_end = self._questions[question], False
-                added = text.removeprefix(question).strip()
+                under, is_past_the_end = self._asked_in(text, passed), False
+                passed.add(under)
+                added = text.removeprefix(self._questions[under]).strip()
                 parts[under] += [_with_pictures(added, cell)] if added else []
             elif is_code and _SCORE_CELL.search(text):
                 is_past_the_end = True  # Text that is added at the very bottom still counts.
                 added = re.sub(r"(?m)^%.*", "", text.replace(SCORE_COMMENT, "")).strip()
                 parts[under or ""] += [f"````\n{added}\n````"] if added else []
-            elif text in self._given or id_of(cell) in self._lesson_ids:
+            elif text in self._given or self._is_the_lessons(id_of(cell)):
                 under = None if text else under
             elif under and not (is_code and (is_past_the_end or _NO_PROSE.search(text))):
                 parts[under].append(
                     f"````\n{text}\n````" if is_code else _with_pictures(text, cell)
                 )
 
+    def _asked_in(self, text: str, passed: set[str]) -> str:
+        """One question may begin with the words of another, or repeat them."""
+        fitting = [name for name, words in self._questions.items() if text.startswith(words)]
+        return max(fitting, key=lambda name: (len(self._questions[name]), name not in passed))
 
-def answer_to(exercise: Exercise, notebooks: Mapping[str, bytes]) -> str | None:
-    """As the grader will find it. A learner has no untouched notebook, so theirs stands for it."""
-    name, lesson = written_cell(exercise), []
+    def _is_the_lessons(self, cell_id: str | None) -> bool:
+        return cell_id in self._lesson_ids or bool(_COLAB_STUB_ID.fullmatch(cell_id or ""))
+
+
+def answers_to(exercise: Exercise, notebooks: Mapping[str, bytes]) -> dict[str, str | None]:
+    """As the grader will find them. A learner has no untouched notebook, so theirs stands in."""
+    questions, lesson = questions_of(exercise), []
     for content in notebooks.values():
         with suppress(*DAMAGED):
             cells = [cell for cell in raw_cells(content) if _LESSON_ID.fullmatch(id_of(cell) or "")]
             lesson += [cell for cell in cells if "metadata" in cell]
             lesson += _openings(raw_cells(content))
     own = [cell for cell in lesson if str(id_of(cell)).startswith(f"{exercise.name}-")]
-    asking = [before for before, cell in pairwise(own) if id_of(cell) == name]
-    question = (asking or [cell for cell in own if cell["cell_type"] == "markdown"][-1:])[:1]
-    blank = {"metadata": {"nbgrader": {"solution": True, "grade_id": name}}}
-    others = [cell | {"metadata": {"id": id_of(cell)}} for cell in lesson if id_of(cell) != name]
-    return AnswerFinder([*others, *question, blank]).find(notebooks, [])[name]
+    answers = {question.cell for question in questions}
+    released = [c | {"metadata": {"id": id_of(c)}} for c in lesson if id_of(c) not in answers]
+    for question in questions:
+        blank = {"metadata": {"nbgrader": {"solution": True, "grade_id": question.cell}}}
+        released += [_asking(question, own), blank]
+    return AnswerFinder(released).find(notebooks, [])
+
+
+def _asking(question: Question, lesson: list[RawCell]) -> RawCell:
+    if question.asking_cell:
+        found = [cell for cell in lesson if id_of(cell) == question.asking_cell]
+    else:
+        found = [before for before, cell in pairwise(lesson) if id_of(cell) == question.cell]
+        found += [cell for cell in lesson if cell["cell_type"] == "markdown"][-1:]
+    return found[0] if found else {"metadata": {}}
 
 
 def _openings(cells: list[RawCell]) -> list[RawCell]:

@@ -22,8 +22,16 @@ class Item:
     # Without any extra credit.
     mark: float | None = None
     extra_credit: float = 0.0
-    # One of the kit's questions. A cell that the instructor added is neither that nor a task.
-    is_written: bool = False
+    # For one of the kit's questions. A cell that the instructor added is neither that nor a task.
+    question_label: str = ""
+    # The answer may be in a damaged notebook.
+    is_unread: bool = False
+    # The work or its points changed after a person marked it.
+    needs_another_look: bool = False
+
+    @property
+    def is_written(self) -> bool:
+        return bool(self.question_label)
 
     @property
     def marked_by_hand(self) -> bool:
@@ -41,7 +49,7 @@ class Item:
     def heading(self) -> str:
         if self.result:
             return self.result.task
-        return "Written question" if self.is_written else self.name
+        return self.question_label.capitalize() or self.name
 
     @property
     def adjustments(self) -> list[str]:
