@@ -8,10 +8,11 @@ from tqdm import tqdm
 from baserate.course import outputs, settling
 from baserate.course.applying import apply_settings
 from baserate.course.disputes import explanation
+from baserate.course.enrolment import enrol
 from baserate.course.folders import Course
 from baserate.course.grader import grade_assignment
 from baserate.course.handout import write_handout
-from baserate.course.intake import add_people, import_download
+from baserate.course.intake import import_download
 from baserate.course.lateness import due_date, unknown_extensions
 from baserate.course.records import Records
 from baserate.course.settings import SETTINGS_FILE
@@ -40,8 +41,12 @@ def init(folder: Path, solutions: list[Path], names: list[str], unconfined: bool
 
 def roster(file: Path, course: Path) -> None:
     people = read_roster(file)
-    new = add_people(Course.open(course), people)
-    print(f"Read {len(people)} students: {new} new, {len(people) - new} already in the gradebook.")
+    turnover = enrol(Course.open(course), people)
+    print(f"Read {len(people)} students: {len(turnover.added)} added, {len(turnover.left)} left.")
+    added = [] if turnover.is_first else turnover.added
+    for heading, group in ("Added:", added), ("Left, with work and marks kept:", turnover.left):
+        if group:
+            print(heading, *(printable(f"{p.id}  {p.name}".strip()) for p in group), sep="\n  ")
 
 
 def handout(assignment: str, course: Path, output: Path | None, url: str | None) -> None:
@@ -117,7 +122,7 @@ def export(
         write_whole(output, filled.content)
         print(*map(printable, filled.notes), f"Wrote {output}: {filled.filled} grades.", sep="\n")
     if unmarked := sum(bool(each.unmarked) for each in standings):
-        print(f"Blank until you mark the written answers in Formgrader: {unmarked}.")
+        print(f"Blank until you mark the written answers, in Formgrader or workbooks: {unmarked}.")
     if doubted := sum(bool(each.doubts) for each in standings):
         print(f"Blank until you have looked: {doubted}. `baserate course status` says why.")
 

@@ -1,9 +1,9 @@
-"""One assignment's rows in nbgrader's gradebook. Only automatic scores are ever written."""
+"""One assignment's rows in nbgrader's gradebook. Grading writes only automatic scores."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
@@ -15,6 +15,13 @@ from baserate.course.release import cell_points, task_cell
 from baserate.results import SubmissionResult
 
 HandedIn = Callable[[str], datetime | None]
+
+
+class Marking(NamedTuple):
+    """What a person gave."""
+
+    mark: float | None
+    comment: str
 
 
 class Ledger:
@@ -84,6 +91,20 @@ class Ledger:
             )
         self._db.execute(update(grade), changes)
         self._db.commit()
+
+    def give(self, student: str, cell: str, before: Marking, after: Marking, is_seen: bool) -> bool:
+        """False if it no longer has `before`, as Formgrader takes no lock. The caller commits."""
+        cell_id = next(each for each, name in self._own.items() if name == cell)
+        whose = {"cell_id": cell_id, "notebook_id": self._submitted_notebook(student)}
+        grade, comment = (
+            self._db.query(table).filter_by(**whose).populate_existing().one()
+            for table in (api.Grade, api.Comment)
+        )
+        if before != (grade.manual_score, comment.manual_comment or ""):
+            return False
+        grade.manual_score, comment.manual_comment = after.mark, after.comment or None
+        grade.needs_manual_grade &= not is_seen
+        return True
 
     def confirm_marks(self, student: str) -> None:
         """A person has looked at the changed work, and their marks stand."""

@@ -20,8 +20,8 @@ from baserate.lms.downloads import Download, Upload, unpack
 from baserate.lms.roster import Person, match_uploads
 
 
-def add_people(course: Course, people: list[Person]) -> int:
-    """Add or update students, and return how many are new. A blank erases nothing."""
+def add_people(course: Course, people: list[Person]) -> None:
+    """Add or update students. A blank erases nothing."""
     with course.gradebook() as gradebook:
         known = {student.id: student for student in gradebook.db.query(api.Student)}
         for person in people:
@@ -30,7 +30,6 @@ def add_people(course: Course, people: list[Person]) -> int:
                 setattr(student, field, value or getattr(student, field))
             gradebook.db.add(student)
         gradebook.db.commit()
-    return sum(person.id not in known for person in people)
 
 
 def import_download(course: Course, name: str, source: Path) -> None:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from datetime import timedelta
 from itertools import pairwise
 from typing import Any
@@ -16,10 +16,11 @@ from baserate.course.gradebook import Ledger
 from baserate.course.lateness import due_date, lateness_of, unknown_extensions
 from baserate.course.records import Record, Records, Work
 from baserate.course.release import task_cell
+from baserate.course.sources import Sources
 from baserate.learner.written import grade_id, questions_of, text_of
 from baserate.lms.roster import Person
 from baserate.pages.standing import Item, Standing
-from baserate.results import TaskResult, total
+from baserate.results import State, TaskResult, total
 
 
 def read_people(gradebook: api.Gradebook) -> dict[str, Person]:
@@ -36,6 +37,51 @@ def read_standings(course: Course, name: str) -> list[Standing]:
         people |= read_people(gradebook)
         reader = _Reader(course, name, gradebook, people)
         return [reader.standing(people[student]) for student in sorted(people)]
+
+
+def read_term(course: Course) -> tuple[dict[str, Person], dict[str, list[Standing] | None]]:
+    """Everyone, and each assignment's standings. None for one that is not handed out."""
+    term = {
+        name: read_standings(course, name)
+        if course.path("release", name).exists() or course.submitters(name)
+        else None
+        for name in course.settings.assignments
+    }
+    not_theirs = {*term, *Sources(course).withdrawn}
+    with course.gradebook() as gradebook:
+        people = read_people(gradebook)
+        for assignment in gradebook.assignments:
+            if assignment.name not in not_theirs:
+                term[assignment.name] = _in_nbgrader_alone(course, assignment, people)
+    return {
+        each.person.id: each.person for its in term.values() for each in its or []
+    } | people, term
+
+
+def _in_nbgrader_alone(
+    course: Course, assignment: api.Assignment, people: Mapping[str, Person]
+) -> list[Standing] | None:
+    """An assignment of the instructor's own notebooks, of which the kit has no records."""
+    if not assignment.notebooks:
+        return None
+    submitters, maximum = set(course.submitters(assignment.name)), assignment.max_score
+    graded, standings = {each.student_id: each for each in assignment.submissions}, []
+    for student in sorted({*people, *submitters}):
+        state: State = "waiting" if student in submitters else "not_submitted"
+        standings.append(standing := Standing(people.get(student, Person(student)), state, maximum))
+        if student in graded and not _is_handed_in_again(course, assignment.name, student):
+            submission = graded[student]
+            points = None if submission.needs_manual_grade else submission.score
+            standing.state, standing.items = "graded", [Item(assignment.name, "", points, maximum)]
+            standing.late_penalty = submission.late_submission_penalty
+    return standings
+
+
+def _is_handed_in_again(course: Course, name: str, student: str) -> bool:
+    new, old = (
+        course.path(s, name, student) / "timestamp.txt" for s in ("submitted", "autograded")
+    )
+    return new.is_file() and old.is_file() and new.read_bytes() != old.read_bytes()
 
 
 def _cell(task: TaskResult) -> str:

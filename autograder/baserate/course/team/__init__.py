@@ -1,0 +1,1 @@
+"""Marking written answers as a team: workbooks out, and marks back in."""
