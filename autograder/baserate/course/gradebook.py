@@ -94,16 +94,21 @@ class Ledger:
 
     def give(self, student: str, cell: str, before: Marking, after: Marking, is_seen: bool) -> bool:
         """False if it no longer has `before`, as Formgrader takes no lock. The caller commits."""
-        cell_id = next(each for each, name in self._own.items() if name == cell)
-        whose = {"cell_id": cell_id, "notebook_id": self._submitted_notebook(student)}
-        grade, comment = (
-            self._db.query(table).filter_by(**whose).populate_existing().one()
-            for table in (api.Grade, api.Comment)
-        )
-        if before != (grade.manual_score, comment.manual_comment or ""):
+        grade, comment = api.Grade, api.Comment
+        notebook_id = self._submitted_notebook(student)
+        # An answer is two cells of one name: one has the grade, and the other the comment.
+        cells = [*self._notebook.grade_cells, *self._notebook.solution_cells]
+        ids = [each.id for each in cells if each.name == cell]
+        its_grade = (grade.notebook_id == notebook_id) & grade.cell_id.in_(ids)
+        its_comment = (comment.notebook_id == notebook_id) & comment.cell_id.in_(ids)
+        mark = self._db.query(grade.manual_score).filter(its_grade).scalar()
+        text = self._db.query(comment.manual_comment).filter(its_comment).scalar()
+        if before != (mark, text or ""):
             return False
-        grade.manual_score, comment.manual_comment = after.mark, after.comment or None
-        grade.needs_manual_grade &= not is_seen
+        marked = {"manual_score": after.mark} | ({"needs_manual_grade": False} if is_seen else {})
+        commented = {"manual_comment": after.comment or None}
+        for table, row, values in (grade, its_grade, marked), (comment, its_comment, commented):
+            self._db.query(table).filter(row).update(values, synchronize_session=False)
         return True
 
     def confirm_marks(self, student: str) -> None:
