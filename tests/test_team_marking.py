@@ -114,7 +114,9 @@ def test_a_bad_row_is_refused_with_its_cause_and_the_others_go_in(term):
     with editing(fill_in(path, ada=None, cy=1, dee=2)) as book:
         rows = rows_of(book["pr_auc"])
         rows["cy"]["Key"].value, rows["dee"]["Key"].value = rows["dee"]["Key"].value, None
+        rows["ada"]["Answer"].value, rows["ada"]["Mark"].value = ANSWERS["bob"], 2
     said = term("marks", "hw", path, term.beside("old.ods", "no workbook"), status=1)
+    assert "Answer is bob's" in said
     assert "Key is dee's" in said and "Key is gone" in said and "Save it as .xlsx" in said
     assert [stored(term, student)[0] for student in ANSWERS] == [None, 1, None, None, None]
 

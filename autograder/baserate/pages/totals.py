@@ -31,14 +31,14 @@ def totals_rows(term: Term, people: Mapping[str, Person], left: Collection[str])
         scores = {name: _score(its.get(student)) for name, its in begun.items()}
         final = total(score for score in scores.values() if not isinstance(score, str))
         unfinished = Counter(score for score in scores.values() if isinstance(score, str))
-        waiting = ", ".join(f"{count} {status}" for status, count in unfinished.items())
+        waiting = ", ".join(f"{status} ({count})" for status, count in unfinished.items())
         rows.append(
             [
                 *(student, person.last_name, person.first_name, person.email),
                 "left" if student in left else "",
                 *(scores.get(name, NOT_HANDED_OUT) for name in term),
                 NOT_FINAL if unfinished or not scores else final,
-                f"Final so far: {final:g}. Without {waiting}." if unfinished else "",
+                f"Final so far: {final:g}. Left out: {waiting}." if unfinished else "",
             ]
         )
     return rows

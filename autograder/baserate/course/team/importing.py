@@ -12,6 +12,7 @@ from baserate.course.folders import Course
 from baserate.course.gradebook import Ledger, Marking
 from baserate.course.records import Records
 from baserate.course.standings import read_standings
+from baserate.course.team.layout import without_pictures
 from baserate.course.team.log import Entry, History, Issued, Marker, read_log, save_log
 from baserate.course.team.reading import Returned, Row
 from baserate.lms.tables import read_id
@@ -19,6 +20,7 @@ from baserate.pages.spreadsheets import cell_text
 from baserate.pages.wording import series
 
 _FORMGRADER = "its mark or comment was given or changed in Formgrader since the export"
+_PART_SORTED = "Was only a part of each row sorted?"
 
 
 class _Refused(Exception):
@@ -39,6 +41,7 @@ class _Offer:
     where: str
     entry: Entry
     issued: Issued
+    answer: str
 
 
 class Importer:
@@ -52,6 +55,12 @@ class Importer:
             for student, standing in self.standings.items()
             for issued in (Issued.of(student, item) for item in standing.items if item.is_written)
         }
+        self._authors = defaultdict[tuple[str, str], set[str]](set)
+        for student, standing in self.standings.items():
+            for item in (each for each in standing.items if each.is_written and each.work):
+                self._authors[item.name, _words(cell_text(without_pictures(item.work)))].add(
+                    student
+                )
 
     def holds_new_marks(self, workbook: Returned) -> bool:
         """Whether anything that a marker put in it has never been imported."""
@@ -112,7 +121,7 @@ class Importer:
             where = f"{workbook.path}, sheet {row.sheet}, row {row.number} ({row.student})"
             try:
                 if found := self._entry(row, Marker(row.marker_name, file), workbook.digest):
-                    offers.append(_Offer(where, found, self.log.issued[found.key]))
+                    offers.append(_Offer(where, found, self.log.issued[found.key], row.answer))
             except _Refused as cause:
                 refused.append(f"{where}: {cause}")
         return offers
@@ -128,7 +137,7 @@ class Importer:
         if (issued := self.log.issued.get(row.key)) is None:
             raise _Refused(f"it was not exported from {self._name} in this course.")
         if not _reads_as(row.student, read_id(issued.student)):
-            raise _Refused(f"its Key is {issued.student}'s. Was only a part of each row sorted?")
+            raise _Refused(f"its Key is {issued.student}'s. {_PART_SORTED}")
         if row.problem:
             raise _Refused(row.problem)
         marking = row.marking
@@ -157,6 +166,9 @@ class Importer:
             raise _Refused("the answer has changed since the export. Export again to mark it.")
         if now.max_points != issued.max_points:
             raise _Refused(f"the question is now out of {now.max_points:g}. Export again.")
+        authors = self._authors.get((issued.cell, _words(offer.answer)))
+        if authors and issued.student not in authors:
+            raise _Refused(f"its Answer is {min(authors)}'s. {_PART_SORTED}")
         history = self.log.history(now)
         # Somebody had the second look that the export asked for, and let the mark stand.
         is_confirmed = issued.shown != issued.stored == now.shown and not history.standing
@@ -222,8 +234,12 @@ def _adds_nothing(marking: Marking, stored: Marking) -> bool:
 
 
 def _reads_as(cell: str, original: str) -> bool:
+    return _words(cell) == _words(cell_text(original))
+
+
+def _words(text: str) -> str:
     """Spreadsheets differ in the line ends, spaces and escapes that they save."""
-    return unescape(cell).split() == unescape(unescape(cell_text(original))).split()
+    return " ".join(unescape(unescape(text)).split())
 
 
 def _described(marking: Marking) -> str:

@@ -10,6 +10,7 @@ from openpyxl import Workbook
 from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
+from openpyxl.worksheet.dimensions import RowDimension
 from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
@@ -19,8 +20,8 @@ from baserate.pages.spreadsheets import ATTENTION_FILL, HEADING_FILL, HEADING_FO
 from baserate.pages.standing import Item
 from baserate.pages.wording import counted, number
 
-STUDENT, MARK, COMMENT, MARKER = "Student", "Mark", "Comment", "Marker:"
-_WIDTHS = {STUDENT: 15, "Answer": 88, MARK: 9, COMMENT: 48, "Note": 26, "Key": 15}
+STUDENT, ANSWER, MARK, COMMENT, MARKER = "Student", "Answer", "Mark", "Comment", "Marker:"
+_WIDTHS = {STUDENT: 15, ANSWER: 88, MARK: 9, COMMENT: 48, "Note": 26, "Key": 15}
 _HEADING_ROW = 3
 # In points. No spreadsheet makes a row taller, and a taller top leaves a laptop no room to scroll.
 _TALLEST_ROW, _TALLEST_FROZEN = 409, 270
@@ -52,6 +53,14 @@ class QuestionSheet:
     answers: list[Answer]
 
 
+class _FittingRow(RowDimension):
+    """Its height is only a start: a spreadsheet may fit it again, after a sort or a comment."""
+
+    @property
+    def customHeight(self) -> bool:
+        return False
+
+
 def workbook(marker: str, questions: Sequence[QuestionSheet]) -> bytes:
     book = Workbook()
     book.remove(book.worksheets[0])
@@ -66,6 +75,10 @@ def workbook(marker: str, questions: Sequence[QuestionSheet]) -> bytes:
             _draw_answer(sheet, row, answer)
         _set_up(sheet, question.answers[0].item.max_points)
     return saved(book)
+
+
+def without_pictures(markdown: str) -> str:
+    return _PICTURE.sub("[picture]", markdown)
 
 
 def _draw_guide(sheet: Worksheet, marker: str, question: QuestionSheet) -> None:
@@ -90,8 +103,8 @@ def _draw_guide(sheet: Worksheet, marker: str, question: QuestionSheet) -> None:
 
 def _draw_answer(sheet: Worksheet, row: int, answer: Answer) -> None:
     item, notes = answer.item, []
-    words, pictures = _PICTURE.subn("[picture]", item.work)
-    if pictures:
+    words = without_pictures(item.work)
+    if pictures := len(_PICTURE.findall(item.work)):
         notes.append(f"Has {counted(pictures, 'pasted picture')}: see this answer in Formgrader.")
     if _height(["", words], _TEXT) > _TALLEST_ROW:
         notes.append("Longer than a row can show: read it in the formula bar, or in Formgrader.")
@@ -110,7 +123,8 @@ def _draw_answer(sheet: Worksheet, row: int, answer: Answer) -> None:
     mark_cell.fill = comment_cell.fill = ATTENTION_FILL
     mark_cell.alignment = _CENTRED
     comment_cell.number_format = "@"  # A comment that begins with - or = is then no formula.
-    # No height is set, so that the spreadsheet fits the row to its text, after a sort too.
+    height = _height([answer.student, words, "", comment, note], _TEXT)
+    sheet.row_dimensions[row] = _FittingRow(sheet, row, ht=min(max(height, 34), _TALLEST_ROW))
 
 
 def _set_up(sheet: Worksheet, max_points: float) -> None:
@@ -130,7 +144,7 @@ def _set_up(sheet: Worksheet, max_points: float) -> None:
 
 def _unwrapped(markdown: str) -> str:
     """An author's line ends would leave ragged half lines in a cell."""
-    text = _SOFT_BREAK.sub(" ", _PICTURE.sub("[picture]", markdown))
+    text = _SOFT_BREAK.sub(" ", without_pictures(markdown))
     return re.sub(r"\n\s*\n", "\n", text)
 
 

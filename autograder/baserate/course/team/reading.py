@@ -12,7 +12,7 @@ from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
 from baserate.course.gradebook import Marking
-from baserate.course.team.layout import COMMENT, MARK, MARKER, STUDENT
+from baserate.course.team.layout import ANSWER, COMMENT, MARK, MARKER, STUDENT
 from baserate.course.team.log import KEY, digest
 from baserate.errors import UserError
 from baserate.lms.tables import heading_key, read_id, read_number
@@ -27,6 +27,8 @@ class Row:
     marker_name: str
     student: str
     key: str | None
+    # Blank if the marker removed that column.
+    answer: str
     marking: Marking = Marking(None, "")
     # Why its mark or comment cannot be read.
     problem: str = ""
@@ -111,9 +113,11 @@ def _read_sheet(title: str, rows: list[list[_Cell]]) -> Iterator[Row]:
             raise ValueError("its Key column is gone. Copy the marks into a new export.")
         return  # A marker's own sheet.
     student, mark, comment = (_column(header, heading) for heading in _NEEDED)
+    answer = _columns(header, ANSWER)
     name = _marker_name(rows[: min(n for n, key in enumerate(keys) if key)])
     for number, (cells, key) in enumerate(zip(rows, keys, strict=True), 1):
-        row = Row(title, number, name, read_id(cells[student].text), key)
+        shown = cells[answer[0]].text if answer else ""
+        row = Row(title, number, name, read_id(cells[student].text), key, shown)
         try:
             row.marking = Marking(_mark(cells[mark]), _comment(cells[comment]))
         except ValueError as error:
@@ -126,9 +130,12 @@ def _key_in(row: Sequence[_Cell]) -> str | None:
     return next((cell.text for cell in row if KEY.fullmatch(cell.text)), None)
 
 
+def _columns(header: Sequence[_Cell], heading: str) -> list[int]:
+    return [n for n, cell in enumerate(header) if heading_key(cell.text) == heading_key(heading)]
+
+
 def _column(header: Sequence[_Cell], heading: str) -> int:
-    found = [n for n, cell in enumerate(header) if heading_key(cell.text) == heading_key(heading)]
-    if len(found) != 1:
+    if len(found := _columns(header, heading)) != 1:
         raise ValueError(f"it needs one column headed {heading}, and has {len(found)}.")
     return found[0]
 
