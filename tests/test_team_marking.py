@@ -115,6 +115,7 @@ def test_a_bad_row_is_refused_with_its_cause_and_the_others_go_in(term):
         rows = rows_of(book["pr_auc"])
         rows["cy"]["Key"].value, rows["dee"]["Key"].value = rows["dee"]["Key"].value, None
         rows["ada"]["Answer"].value, rows["ada"]["Mark"].value = ANSWERS["bob"], 2
+        rows["ada"]["Answer"].data_type = "s"
     said = term("marks", "hw", path, term.beside("old.ods", "no workbook"), status=1)
     assert "Answer is bob's" in said
     assert "Key is dee's" in said and "Key is gone" in said and "Save it as .xlsx" in said
@@ -175,6 +176,21 @@ def test_exporting_again_keeps_unimported_marks_and_each_markers_share(term):
     exported(term, "ben", "ann")
     assert shares() == [["abe", "ada", "cy"], ["bob", "dee"]]
     assert "0 imported, 0 already in, 0 refused" in term("marks", "hw", *paths)
+
+
+def test_totals_take_in_an_assignment_of_the_instructors_own(term):
+    with gradebook(term.folder) as book:
+        book.add_assignment("essay")
+        book.add_notebook("essay", "essay")
+        book.add_grade_cell("q", "essay", "essay", max_score=5, cell_type="markdown")
+        book.add_submission("essay", "ada")
+        book.add_submission("essay", "eve")
+        grade = book.find_grade("q", "essay", "essay", "eve")
+        grade.manual_score, grade.needs_manual_grade = 4, False
+        book.db.commit()
+    term("totals")
+    totals = (term.folder / "out/totals.csv").read_text("utf-8")
+    assert "eve,,,,,10,4,14," in totals and f"ada,,,,,{UNMARKED},{UNMARKED},not final" in totals
 
 
 def test_totals_show_what_is_not_final_and_who_left(term):
