@@ -115,7 +115,7 @@ def test_a_bad_row_is_refused_with_its_cause_and_the_others_go_in(term):
         rows = rows_of(book["pr_auc"])
         rows["cy"]["Key"].value, rows["dee"]["Key"].value = rows["dee"]["Key"].value, None
         rows["ada"]["Answer"].value, rows["ada"]["Mark"].value = ANSWERS["bob"], 2
-        rows["ada"]["Answer"].data_type = "s"
+        rows["ada"]["Answer"].data_type, rows["ada"]["Mark"].number_format = "s", "General"
     said = term("marks", "hw", path, term.beside("old.ods", "no workbook"), status=1)
     assert "Answer is bob's" in said
     assert "Key is dee's" in said and "Key is gone" in said and "Save it as .xlsx" in said
@@ -178,6 +178,7 @@ def test_exporting_again_keeps_unimported_marks_and_each_markers_share(term):
     assert "0 imported, 0 already in, 0 refused" in term("marks", "hw", *paths)
 
 
+@pytest.mark.filterwarnings("ignore:Object of type")  # From nbgrader's add_submission.
 def test_totals_take_in_an_assignment_of_the_instructors_own(term):
     with gradebook(term.folder) as book:
         book.add_assignment("essay")

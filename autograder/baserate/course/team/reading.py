@@ -171,4 +171,4 @@ def _refuse_faulty(cell: _Cell, what: str) -> None:
     if cell.is_error:
         raise ValueError(f"the {what} is a formula that gives {cell.text}.")
     if not isinstance(cell.value, str | int | float | None):
-        raise ValueError(f"the spreadsheet made the {what} a date or time ({cell.text}).")
+        raise ValueError(f"the {what} became a date or time. Clear its format, and type it again.")
