@@ -56,10 +56,6 @@ def written_answers(workspace: Workspace, exercise: Exercise) -> list[Finding]:
     return found
 
 
-def written_answer(workspace: Workspace, exercise: Exercise) -> Finding | None:
-    return next((f for f in written_answers(workspace, exercise) if not f.is_written), None)
-
-
 def findings(workspace: Workspace, exercise: Exercise) -> Iterator[Finding]:
     writings = workspace.writings(exercise)
     choices, source = (

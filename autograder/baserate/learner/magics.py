@@ -16,7 +16,7 @@ from baserate.answers.sources import Program
 from baserate.catalog import WORKSPACE_SETTING, Exercise, select
 from baserate.errors import UserError
 from baserate.learner.checker import Asked, Checked, Checker
-from baserate.learner.hand_in import inventory, pack_answers, ungraded, written_answer
+from baserate.learner.hand_in import inventory, pack_answers, ungraded, written_answers
 from baserate.learner.hints import named_task, next_hints
 from baserate.learner.lending import lend, run_with
 from baserate.learner.live import LiveCells
@@ -187,9 +187,9 @@ def _validate(workspace: Workspace, exercise: Exercise, task: str, failure: str)
     graded = [
         each.name for each in exercise.tasks if each.name not in ungraded(workspace, exercise)
     ]
-    written = written_answer(workspace, exercise) if task in graded[-1:] else None
-    if written and not written.is_written:
-        question = f"The written question of lesson {exercise.number}, {exercise.name},"
-        failure = f"{failure or f'{task}: passed'}\n\n{question} is {written.text}."
+    for written in written_answers(workspace, exercise) if task in graded[-1:] else []:
+        if not written.is_written:
+            question = f"The {written.name} of lesson {exercise.number}, {exercise.name},"
+            failure = f"{failure or f'{task}: passed'}\n\n{question} is {written.text}."
     if failure:
         raise NotSolved(failure)
