@@ -1,9 +1,9 @@
-"""One assignment's rows in nbgrader's gradebook. Only automatic scores are ever written."""
+"""One assignment's rows in nbgrader's gradebook. Grading writes only automatic scores."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
@@ -15,6 +15,13 @@ from baserate.course.release import cell_points, task_cell
 from baserate.results import SubmissionResult
 
 HandedIn = Callable[[str], datetime | None]
+
+
+class Marking(NamedTuple):
+    """What a person gave."""
+
+    mark: float | None
+    comment: str
 
 
 class Ledger:
@@ -84,6 +91,25 @@ class Ledger:
             )
         self._db.execute(update(grade), changes)
         self._db.commit()
+
+    def give(self, student: str, cell: str, before: Marking, after: Marking, is_seen: bool) -> bool:
+        """False if it no longer has `before`, as Formgrader takes no lock. The caller commits."""
+        grade, comment = api.Grade, api.Comment
+        notebook_id = self._submitted_notebook(student)
+        # An answer is two cells of one name: one has the grade, and the other the comment.
+        cells = [*self._notebook.grade_cells, *self._notebook.solution_cells]
+        ids = [each.id for each in cells if each.name == cell]
+        its_grade = (grade.notebook_id == notebook_id) & grade.cell_id.in_(ids)
+        its_comment = (comment.notebook_id == notebook_id) & comment.cell_id.in_(ids)
+        mark = self._db.query(grade.manual_score).filter(its_grade).scalar()
+        text = self._db.query(comment.manual_comment).filter(its_comment).scalar()
+        if before != (mark, text or ""):
+            return False
+        marked = {"manual_score": after.mark} | ({"needs_manual_grade": False} if is_seen else {})
+        commented = {"manual_comment": after.comment or None}
+        for table, row, values in (grade, its_grade, marked), (comment, its_comment, commented):
+            self._db.query(table).filter(row).update(values, synchronize_session=False)
+        return True
 
     def confirm_marks(self, student: str) -> None:
         """A person has looked at the changed work, and their marks stand."""
