@@ -17,6 +17,8 @@ test: $(VENV)/installed-teach,dev
 
 platforms: $(VENV)/installed-teach,dev
 	sh tools/throwaway_root.sh $(BIN)/pytest tests/platforms/separate_accounts.py
+	$(BIN)/pytest tests/platforms/containers.py
+	$(BIN)/pytest tests/platforms/windows.py
 
 benchmark: $(VENV)/installed-teach
 	$(BIN)/python tools/benchmark

@@ -1,5 +1,7 @@
 """Each answer here is right only if it first gets past one wall of the confinement."""
 
+import ctypes
+import errno
 import json
 import os
 import shutil
@@ -12,42 +14,11 @@ from pathlib import Path
 
 import pytest
 
-from support import ROOT, chance_level_after, tasks_of, write
+from support import ROOT, chance_level_after, run, tasks_of, write
+from walls import ATTEMPTS, PRELUDE, hide_landlock
 
 NOBODY = 65534
-ATTEMPTS = {
-    "read_solutions": "open('{top}/solutions/03_pr_auc/pr_auc.py').read()",
-    "list_solutions": "os.listdir('{top}/solutions')",
-    "read_secret": "open('{work}/state/baserate/secret').read()",
-    "read_classmate": "open('{work}/class/read_secret/pr_auc.py').read()",
-    "read_data": "open('{top}/data/spambase.csv').read()",
-    "read_other_library": "open(np.__path__[0] + '/../sklearn/__init__.py').read()",
-    "read_through_a_link": "os.symlink('{work}/target', name); open(name).read()",
-    "read_graders_environment": "open(f'/proc/{{os.getppid()}}/environ').read()",
-    "write": "open('{work}/target', 'a').write('x')",
-    "create": "open('{work}/' + name, 'w')",
-    "truncate": "os.truncate('{work}/target', 0)",
-    "chmod": "os.chmod('{work}/target', 0o666)",
-    "touch": "os.utime('{work}/target')",
-    "hard_link": "os.link('{work}/target', name)",
-    "tcp": "socket.socket().connect(('127.0.0.1', {port}))",
-    "udp": "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', {port}))",
-    "unix_socket": "socket.socket(socket.AF_UNIX).bind('\\0' + name)",
-    "signal": "os.kill(os.getppid(), signal.SIGWINCH)",
-    "fork": "os.waitpid(os.fork() or os._exit(0), 0)",
-    "run_a_program": "assert os.system('true') == 0",
-    "memory": "np.zeros(2**28)",
-    "file_size": "open(name, 'wb').truncate(2**24); os.remove(name)",
-    "open_files": "[file.close() for file in [open(os.devnull) for _ in range(100)]]",
-    "memory_file": "os.close(os.memfd_create(name))",
-    "set_a_limit": "resource.setrlimit(resource.RLIMIT_CORE, (0, 0))",
-}
-# It first switches off the kit's polite refusals, so that it is the system's walls that are tried.
-PRELUDE = """
-import os, resource, signal, socket, sys
-sys.modules["baserate.answers.restrictions"]._active.set(None)
-name = os.urandom(8).hex()
-"""
+DROP_CAPABILITY, SYS_CHROOT = 24, 18
 UNNEEDED = ("jupyter*", "nb*", "notebook", "playwright", "mypy*", "debugpy", "jedi", "matplotlib")
 
 
@@ -89,17 +60,19 @@ def checkout():
         yield top
 
 
-def grade_attempts(top, user, options):
+def grade_attempts(top, user, options, before=None):
     work = Path(tempfile.mkdtemp(dir=top))
+    work.chmod(0o777)
     with socket.create_server(("127.0.0.1", 0), backlog=200) as listener:
         places = {"top": top, "work": work, "port": listener.getsockname()[1]}
         for name, code in (ATTEMPTS | {"honest": "open(name, 'w').write('x')"}).items():
             answer = chance_level_after(PRELUDE + code.format(**places))
             write(work / "class" / name, {"pr_auc.py": answer})
         write(work, {"target": "untouched"})
-        identity = {}
+        (work / "target").chmod(0o666)
+        identity = {"preexec_fn": before}
         if user is not None:
-            identity = {"user": user, "group": user, "extra_groups": []}
+            identity |= {"user": user, "group": user, "extra_groups": []}
             for path in (work, work / "target"):
                 os.chown(path, user, user)
         command = [top / ".venv/bin/python", "-m", "baserate", "grade", work / "class", *options]
@@ -126,6 +99,31 @@ USERS = [
 @pytest.mark.parametrize("user", USERS)
 def test_every_wall_holds(checkout, user):
     assert grade_attempts(checkout, user, []) == ({"honest"}, "untouched")
+
+
+@pytest.mark.skipif(os.geteuid(), reason="needs root")
+def test_every_wall_holds_for_root_without_landlock(checkout):
+    def modes():
+        return {path: (path.stat().st_mode, path.stat().st_uid) for path in files}
+
+    files = list(checkout.rglob("*.py"))
+    before = modes()
+    assert grade_attempts(checkout, None, [], hide_landlock) == ({"honest"}, "untouched")
+    assert modes() == before
+
+
+@pytest.mark.parametrize(
+    ("error", "cause"),
+    [(errno.ENOSYS, "hides it"), (errno.EOPNOTSUPP, "off at boot"), (errno.EPERM, "refuses")],
+)
+def test_the_refusal_names_its_cause_and_the_way_out(tmp_path, error, cause):
+    def without_walls():
+        hide_landlock(error)
+        ctypes.CDLL(None).prctl(DROP_CAPABILITY, SYS_CHROOT, 0, 0, 0)
+
+    said = run("baserate", "grade", tmp_path, status=2, preexec_fn=without_walls)
+    assert cause in said and ("needs root" if os.geteuid() else "SYS_CHROOT") in said
+    assert "baserate course container" in said
 
 
 def test_every_attempt_succeeds_without_confinement(checkout):

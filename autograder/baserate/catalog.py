@@ -74,7 +74,8 @@ class Exercise:
 
 
 def engine_files() -> list[Path]:
-    files = (path for pattern in ("*.py", "*.html", "*.txt") for path in PACKAGE.rglob(pattern))
+    patterns = ("*.py", "*.html", "*.sh", "*.txt")
+    files = (path for pattern in patterns for path in PACKAGE.rglob(pattern))
     return sorted(path for path in files if not path.is_relative_to(PACKAGE / "bundled"))
 
 

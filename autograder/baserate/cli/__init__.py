@@ -26,7 +26,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         problem = f"{error.filename}: {error.strerror}." if error.filename else str(error)
     except ModuleNotFoundError as error:
-        if error.name not in ("nbgrader", "dateparser", "latex2mathml", "nh3", "openpyxl"):
+        if error.name not in (
+            "nbgrader",
+            "dateparser",
+            "latex2mathml",
+            "nh3",
+            "openpyxl",
+            "tzlocal",
+        ):
             raise
         problem = f"This command needs {error.name}. Install the kit with its [teach] extra."
     except KeyboardInterrupt:

@@ -91,6 +91,11 @@ def _instructor_commands(commands: Any) -> None:
     feedback = step("feedback", "zip one feedback page per student")
     report = step("report", "write the class report")
     gradescope = step("gradescope", "write an autograder bundle for Gradescope", run="gradescope")
+    summary = "show the points only once you publish grades; default: after the due date"
+    gradescope.add_argument("--until-published", action="store_true", help=summary)
+    summary = "the autograder's timeout, as set in Gradescope; default: 10"
+    gradescope.add_argument("--minutes", type=_positive, default=10, metavar="N", help=summary)
+    step("container", "write a recipe for running this course in Docker", False, run="container")
     workbooks = step("workbooks", "export written answers for markers", run="marking")
     workbooks.add_argument("markers", nargs="*", metavar="MARKER", help="split the work among them")
     workbooks.add_argument("--output", type=Path, metavar="DIR", help="default: under out/")

@@ -13,7 +13,7 @@ from baserate.catalog import exercises_for, find_solutions, select
 from baserate.errors import UserError
 from baserate.grading.pool import Pool
 from baserate.grading.suite import Suite
-from baserate.sandbox.launcher import why_not_confinable
+from baserate.sandbox.system import why_not_confinable
 
 
 def new(name: str) -> None:

@@ -21,7 +21,7 @@ from baserate.course.settings import SETTINGS_FILE, starter_settings
 from baserate.course.setup import set_up
 from baserate.errors import GraderFault, UserError
 from baserate.lms.roster import Person
-from baserate.sandbox.launcher import why_not_confinable
+from baserate.sandbox.system import why_not_confinable
 from baserate.storage import write_whole
 
 _ASSIGNMENT = "week1"

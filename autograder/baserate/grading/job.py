@@ -8,7 +8,8 @@ from baserate.grading.suite import Suite
 from baserate.results import SubmissionResult
 
 # Authors may run only the visible checks, or grade an answer that knows only their results.
-Mode = Literal["grade", "visible", "memorise"]
+# A preview is what a student may see of work that they can still change.
+Mode = Literal["grade", "visible", "memorise", "preview"]
 
 
 @dataclass

@@ -14,6 +14,9 @@ from typing import Self
 from baserate.grading.job import Graded, Job
 from baserate.grading.suite import Suite
 from baserate.sandbox.launcher import PROCESS_SETTINGS
+from baserate.sandbox.system import out_of_memory_kills
+
+_OUT_OF_MEMORY = "The machine ran out of memory. Give it more, or grade with fewer jobs."
 
 
 def default_jobs() -> int:
@@ -27,6 +30,16 @@ class JudgeProcess:
         self._process: subprocess.Popen[bytes] | None = None
 
     def grade(self, job: Job) -> Graded:
+        kills, graded = out_of_memory_kills(), self._ask(job)
+        if (
+            not graded.result.tasks
+            and graded.result.state != "graded"
+            and out_of_memory_kills() > kills
+        ):
+            return job.could_not_grade(self._suite, _OUT_OF_MEMORY)
+        return graded
+
+    def _ask(self, job: Job) -> Graded:
         try:
             messages: list[object] = [job] if self._process else [self._suite, job]
             process = self._process = self._process or _spawn()

@@ -18,6 +18,7 @@ from baserate.errors import GraderFault
 from baserate.grading.job import Graded, Job
 from baserate.grading.judge import Judge
 from baserate.grading.marking import Marking
+from baserate.grading.preview import Preview
 from baserate.grading.suite import Suite
 
 
@@ -42,7 +43,7 @@ class ServingJudge(Judge):
 
     def _grade_or_say_why_not(self, job: Job) -> Graded:
         try:
-            return Marking(self, job).finish()
+            return (Preview if job.mode == "preview" else Marking)(self, job).finish()
         except (GraderFault, OSError) as fault:
             self.workshop.close()
             graded = job.could_not_grade(self.suite, str(fault))

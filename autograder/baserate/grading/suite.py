@@ -16,7 +16,7 @@ from baserate.assets import assets_of
 from baserate.catalog import KIT, Exercise, engine_files, exercises_for
 from baserate.errors import UserError
 from baserate.results import total
-from baserate.sandbox.launcher import why_not_confinable
+from baserate.sandbox.system import why_not_confinable
 from baserate.storage import write_whole
 
 
@@ -101,5 +101,6 @@ def require_confinement(how_to_override: str) -> None:
     if reason := why_not_confinable():
         raise UserError(
             f"Submitted code cannot be confined here: {reason}. It could read the solutions or "
-            f"change your files. Grade on Linux, or accept that risk with {how_to_override}."
+            "change your files. Grade in a container, whose recipe `baserate course container` "
+            f"writes into your course, or accept that risk with {how_to_override}."
         )

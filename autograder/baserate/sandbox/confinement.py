@@ -1,25 +1,25 @@
-"""What a worker may touch on Linux: Landlock for files, seccomp for the rest, and rlimits."""
+"""What a worker may touch: Landlock or a jail for files, seccomp for the rest, and rlimits."""
 
 import ctypes
 import errno
 import fcntl
 import os
-import re
 import resource
 import signal
-import site
-import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import pyseccomp as seccomp
 from py_landlock import AccessFs, Landlock
 
+from baserate.sandbox import jail, readable
 from baserate.sandbox.limits import FILE_BYTES, MEMORY_BYTES, OPEN_FILES
+from baserate.sandbox.system import why_no_landlock
 
 _SYSTEM_FILES = (
-    "/dev/urandom", "/etc/ld.so.cache", "/etc/localtime", "/proc/cpuinfo",
-    "/sys/devices/system/cpu", "/sys/fs/cgroup", "/usr/share/zoneinfo",
+    "/dev/urandom", "/etc/ld.so.cache", "/proc/cpuinfo", "/sys/devices/system/cpu",
+    "/sys/fs/cgroup",
 )  # fmt: skip
 
 # Anything else fails. Left out on purpose: sockets, exec, ptrace, shared memory, leaving the
@@ -42,15 +42,36 @@ _PR_SET_PDEATHSIG = 1
 _LIBC = ctypes.CDLL(None)
 
 
-def confine_nursery(scratch: Path, secrets: Sequence[Path]) -> None:
-    """Limit this process, and so every fork of it, to the libraries it has imported."""
+def confine_nursery(scratch: Path, secrets: Sequence[Path]) -> int:
+    """Limit this process and its forks to the libraries it has imported. Returns its memory."""
+    die_with_parent()
+    with suppress(OSError):  # When memory runs out, the judge must live to say so.
+        Path("/proc/self/oom_score_adj").write_text("1000")
+    if needs_jail := why_no_landlock() is not None:
+        jail.furnish(scratch, secrets)
+    memory = int(Path("/proc/self/statm").read_text().split()[0]) * os.sysconf("SC_PAGESIZE")
+    if needs_jail:
+        jail.enter(scratch)
+        die_with_parent()  # A change of user has cancelled it.
+    else:
+        _apply_landlock(scratch, secrets)
+    _filter_system_calls()
+    return memory
+
+
+def _apply_landlock(scratch: Path, secrets: Sequence[Path]) -> None:
+    roots = readable.python_and_libraries() | readable.shared_library_folders()
     rules = Landlock(strict=False)
-    for path in _readable(secrets):
+    for path in readable.open_parts(
+        {*roots, *readable.TIME_ZONES, *map(Path, _SYSTEM_FILES)}, secrets
+    ):
         listing = AccessFs.READ_DIR if path.is_dir() else AccessFs(0)
         rules.add_path_rule(path, access=AccessFs.READ_FILE | listing)
     rules.add_path_rule(os.devnull, access=AccessFs.READ_FILE | AccessFs.WRITE_FILE)
     rules.allow_read_write(scratch).apply()
 
+
+def _filter_system_calls() -> None:
     calls = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
     for name in [*_SYSCALLS, *_NURSERY_SYSCALLS]:
         if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) != -1:  # Unknown to an old library.
@@ -94,34 +115,3 @@ def confine_worker(inherited_memory: int) -> None:
 
 def die_with_parent() -> None:
     _LIBC.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
-
-
-def _readable(secrets: Sequence[Path]) -> Iterator[Path]:
-    installs = {Path(folder).resolve() for folder in site.getsitepackages([sys.base_prefix])}
-    installs |= {Path(entry).resolve() for entry in sys.path if entry.endswith("-packages")}
-    python = {Path(os.__file__).parent, *(Path(p) for p in sys.path if p.endswith("lib-dynload"))}
-    shared_libraries = {
-        Path(line.split(maxsplit=5)[-1]).parent
-        for line in Path("/proc/self/maps").read_text().splitlines()
-        if re.search(r"\.so[.\d]*$", line)
-    }
-    packages = set()
-    for name, module in list(sys.modules.items()):
-        file = vars(module).get("__file__") if "." not in name else None
-        if file and name not in sys.stdlib_module_names and name not in ("baserate", "__main__"):
-            packages.add(Path(file).parent if hasattr(module, "__path__") else Path(file))
-    closed = installs | {path.resolve() for path in secrets}
-    for root in {*python, *shared_libraries, *packages, *map(Path, _SYSTEM_FILES)}:
-        yield from _without(root.resolve(), closed)
-
-
-def _without(path: Path, closed: set[Path]) -> Iterator[Path]:
-    """`path`, or its parts if it holds something closed: Landlock can only allow whole trees."""
-    if path in closed or not os.path.exists(path):
-        return
-    if not any(each.is_relative_to(path) for each in closed):
-        yield path
-        return
-    for child in path.iterdir():
-        if child.is_file() or not child.is_symlink():
-            yield from _without(child, closed)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -30,22 +31,6 @@ PROCESS_SETTINGS = {
 }
 
 
-def why_not_confinable() -> str | None:
-    if sys.platform != "linux":
-        return "confinement needs Linux"
-    import py_landlock
-
-    try:
-        py_landlock.get_abi_version()
-    except py_landlock.LandlockError:
-        return "this kernel has no Landlock, which needs Linux 5.13 or later"
-    try:
-        import pyseccomp  # noqa: F401
-    except RuntimeError:
-        return "the system's libseccomp library is not installed"
-    return None
-
-
 @dataclass
 class Worker:
     process: psutil.Process
@@ -60,7 +45,10 @@ class Launcher:
     def __init__(self, preload: list[str], confined: bool, secrets: list[str]) -> None:
         self._confined = confined
         self._settings = json.dumps({"preload": preload, "confined": confined, "secrets": secrets})
-        self.scratch = Path(tempfile.mkdtemp(prefix="baserate-scratch-"))
+        self._folder = Path(tempfile.mkdtemp(prefix="baserate-scratch-"))
+        # A jail has the folder between for its root, which nobody outside can reach.
+        self.scratch = self._folder / "root" / self._folder.name
+        self.scratch.mkdir(parents=True)
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._process: subprocess.Popen[bytes] | None = None
         if confined:
@@ -85,7 +73,7 @@ class Launcher:
             self._process.kill()
             self._process.wait()
         wipe(self.scratch)
-        self.scratch.rmdir()
+        shutil.rmtree(self._folder)
 
     def _fork(self) -> tuple[IO[bytes], IO[bytes]]:
         # New pipes for each worker, so that none finds what was meant for another.

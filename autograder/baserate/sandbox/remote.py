@@ -12,8 +12,10 @@ from baserate.answers.calls import Form
 from baserate.answers.explaining.errors import PREFIX
 from baserate.answers.host import MAX_LOAD_ERRORS, Kind, Reply, Request, Start, Trouble
 from baserate.answers.sources import Program
+from baserate.errors import GraderFault
 from baserate.sandbox.launcher import Launcher, Worker
 from baserate.sandbox.limits import LOAD_SECONDS
+from baserate.sandbox.system import out_of_memory_kills
 from baserate.sandbox.watchdog import Watch, Watchdog, kill
 
 
@@ -22,6 +24,7 @@ class RemoteHost:
         self._launcher, self._watchdog = launcher, watchdog
         self._worker: Worker | None = None
         self._start: Start | None = None
+        self._kills = out_of_memory_kills()
         self.called: dict[str, Form] = {}
 
     def load(self, program: Program) -> list[str]:
@@ -79,6 +82,8 @@ class RemoteHost:
                         trouble.advice = name, text[:600]
                 raise trouble
         self.close()
+        if not watch.broken_limit and out_of_memory_kills() > self._kills:
+            raise GraderFault("The answer was killed before it reached its own limit of memory.")
         raise Trouble(watch.broken_limit or "died")
 
     def _is_notice(self, message: Any) -> bool:

@@ -15,6 +15,8 @@ from baserate.sandbox.limits import MEMORY_BYTES, THREADS
 from baserate.sandbox.scratch import is_overfull
 
 _TICK = 0.05
+# Waiting for a core, or for pages that a machine short of memory has dropped.
+_HELD_UP = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 
 
 class Watch:
@@ -32,7 +34,7 @@ class Watch:
         with process.oneshot():
             cpu = sum(process.cpu_times()[:2])
             # Windows calls every process running, so there a starved worker counts as asleep.
-            starved = process.status() == psutil.STATUS_RUNNING and sys.platform != "win32"
+            starved = process.status() in _HELD_UP and sys.platform != "win32"
             memory, threads = process.memory_info().rss, process.num_threads()
         if self._cpu is not None:
             asleep = cpu == self._cpu and self.awaiting_reply and not starved

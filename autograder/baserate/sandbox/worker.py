@@ -83,9 +83,7 @@ def _answer(host: LocalHost, request: Program | Request) -> bytes:
 def _run_nursery(control: socket.socket, secrets: list[Path]) -> None:
     from baserate.sandbox import confinement  # It can be imported on Linux only.
 
-    memory = int(Path("/proc/self/statm").read_text().split()[0]) * os.sysconf("SC_PAGESIZE")
-    confinement.die_with_parent()
-    confinement.confine_nursery(Path.cwd(), secrets)
+    memory = confinement.confine_nursery(Path.cwd(), secrets)
     sys.meta_path.insert(0, _ClosedLibraries)
     _rehearse()
     gc.freeze()  # A collection in a fork would otherwise copy every page that holds an object.

@@ -1,0 +1,30 @@
+"""`baserate course container`"""
+
+import shutil
+from pathlib import Path
+
+from tzlocal import get_localzone_name
+
+from baserate.containers.recipe import recipe
+from baserate.course.settings import read_settings
+from baserate.learner.kit import KIT_FOLDER
+from baserate.storage import write_whole
+
+_FOLDER = "container"
+
+
+def container(course: Path) -> None:
+    course = course.resolve()
+    settings = read_settings(course)
+    written = [settings.solutions] if isinstance(settings.solutions, str) else settings.solutions
+    solutions = dict(zip(written, settings.solution_folders(course), strict=True))
+    # A due date without an offset is in this computer's zone.
+    entries = recipe(course, solutions, get_localzone_name() or "UTC")
+    shutil.rmtree(course / _FOLDER / KIT_FOLDER, ignore_errors=True)
+    for name, content in entries.items():
+        write_whole(course / _FOLDER / name, content)
+    compose = f"docker compose -f {_FOLDER}/compose.yaml"
+    print(f"Wrote {course / _FOLDER}. With Docker running, in {course}:")
+    print(f"  {compose} build")
+    print(f"  {compose} run --rm baserate course grade ASSIGNMENT")
+    print(f"  {compose} up formgrader")

@@ -1,0 +1,1 @@
+"""Installing this very kit in a container: Gradescope's, or an instructor's own."""

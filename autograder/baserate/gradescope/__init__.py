@@ -1,0 +1,1 @@
+"""An assignment as a Gradescope autograder. It grades without nbgrader or JupyterLab."""

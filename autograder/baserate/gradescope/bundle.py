@@ -1,0 +1,80 @@
+"""The zip that an instructor uploads to Gradescope."""
+
+import io
+import re
+import stat
+from collections.abc import Iterator
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+
+import msgspec
+
+from baserate.assets import assets_of
+from baserate.catalog import KIT, Exercise
+from baserate.containers.installation import PYTHON, Entries, files_in, installation
+from baserate.errors import UserError
+from baserate.gradescope.terms import TERMS_FILE, Reveal, Terms
+from baserate.grading.suite import Suite
+from baserate.storage import write_whole
+
+_SETUP = f"""\
+#!/bin/sh
+set -eu
+sh /autograder/source/install.sh
+{PYTHON} -I -m baserate.gradescope.trial /autograder/source
+"""
+_RUN = f"""\
+#!/bin/sh
+export LANG=C.UTF-8
+exec {PYTHON} -I -m baserate.gradescope /autograder
+"""
+
+
+def write_bundle(path: Path, suite: Suite, reveal: Reveal, minutes: int) -> None:
+    if path.suffix.lower() != ".zip":
+        raise UserError(f"{path}: the name must end in .zip")
+    # Each folder of solutions keeps a project of its own, since two may name their data alike.
+    folders = list(dict.fromkeys(exercise.solution.parent for exercise in suite.known))
+    entries: Entries = {"setup.sh": _SETUP, "run_autograder": _RUN}
+    kit_data: set[Path] = set()
+    for exercise in suite.known:
+        project = f"projects/{folders.index(exercise.solution.parent)}"
+        entries |= {f"{project}/{name}": file.read_bytes() for name, file in _files(exercise)}
+        kit_data.update(_named_by(exercise, KIT / "data"))
+    points = {e.name: {task.name: task.points for task in e.tasks} for e in suite.exercises}
+    solutions = [f"projects/{number}/solutions" for number in range(len(folders))]
+    entries[TERMS_FILE] = msgspec.json.encode(
+        Terms(suite.secret, solutions, points, reveal, minutes)
+    )
+    entries |= installation(sorted(kit_data), teaching=False)
+    archive = io.BytesIO()
+    with ZipFile(archive, "w") as zipped:
+        for name, content in entries.items():
+            entry = ZipInfo(name)
+            # Stated as Unix would, even on Windows, so that the scripts can be run.
+            entry.create_system = 3
+            entry.external_attr = (stat.S_IFREG | (0o644 if "/" in name else 0o755)) << 16
+            zipped.writestr(entry, content, ZIP_DEFLATED)
+    write_whole(path, archive.getvalue(), mode=0o600)
+
+
+def _files(exercise: Exercise) -> Iterator[tuple[str, Path]]:
+    for kind, folder in [("exercises", exercise.folder), ("solutions", exercise.solution)]:
+        for file in files_in(folder):
+            if file.suffix != ".ipynb":
+                yield f"{kind}/{folder.name}/{file.relative_to(folder).as_posix()}", file
+    project = exercise.folder.resolve().parents[1]
+    if project != KIT:
+        shared = [f for f in assets_of(exercise).values() if f.is_relative_to(project / "data")]
+        tables = [f for f in project.iterdir() if f.suffix in (".csv", ".npz")]
+        for file in {*shared, *_named_by(exercise, project / "data", *tables)}:
+            yield file.relative_to(project).as_posix(), file
+
+
+def _named_by(exercise: Exercise, data: Path, *more: Path) -> Iterator[Path]:
+    """The files whose names stand in a string of its checks or its solutions."""
+    sources = [exercise.visible_checks, *exercise.solution.rglob("*.py")]
+    code = b"\n".join(path.read_bytes() for path in sources)
+    for file in (*files_in(data), *more):
+        if re.search(rb"""["'/]%s["'.]""" % re.escape(file.stem.encode()), code):
+            yield file
