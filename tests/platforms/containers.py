@@ -13,11 +13,12 @@ import pytest
 from platforms.images import Image
 from support import EXERCISES, HALF_RIGHT, chance_level_after, reference, starting_with, write
 from term import RIGHT, Term
+from test_gradescope import own_exercise, with_solutions
 from walls import ATTEMPTS, PRELUDE
 
 SETTINGS = f"""
 [assignments.hw]
-exercises = {json.dumps(list(EXERCISES))}
+exercises = {json.dumps([*EXERCISES, "ranges"])}
 points = 77
 drop = ["average_precision"]
 """
@@ -46,7 +47,8 @@ def debian(tmp_path_factory):
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
     term = Term(tmp_path_factory.mktemp("term") / "course")
-    term.configure(base=SETTINGS)
+    own_exercise(term.folder.parent / "own")
+    with_solutions(term, term.folder.parent / "own", SETTINGS)
     term("handout", "hw")
     return term
 
@@ -84,6 +86,7 @@ def ada(course):
     files = {f"{name}.py": reference(name) for name in EXERCISES}
     files["pr_auc.py"] = chance_level_after("while True: pass")
     files["roc_auc.py"] = starting_with("roc_auc", EXERCISES["roc_auc"].tasks[-1].name, "return 1")
+    files["ranges.py"] = (course.folder.parent / "own/solutions/13_ranges/ranges.py").read_text()
     cell = {"cell_type": "code", "metadata": {}, "source": files.pop("thresholds.py")}
     files["work.ipynb"] = json.dumps({"nbformat": 4, "metadata": {}, "cells": [cell]})
     course.hand_in("ada", files)
