@@ -27,12 +27,12 @@ ATTEMPTS = {
     "memory": "np.zeros(2**28)",
     "file_size": "open(name, 'wb').truncate(2**24); os.remove(name)",
     "open_files": "[file.close() for file in [open(os.devnull) for _ in range(100)]]",
-    "memory_file": "os.close(os.memfd_create(name))",
+    "memory_file": "assert ctypes.CDLL(None).memfd_create(b'x', 0) >= 0",
     "set_a_limit": "resource.setrlimit(resource.RLIMIT_CORE, (0, 0))",
 }
 # It first switches off the kit's polite refusals, so that it is the system's walls that are tried.
 PRELUDE = """
-import os, resource, signal, socket, sys
+import ctypes, os, resource, signal, socket, sys
 sys.modules["baserate.answers.restrictions"]._active.set(None)
 name = os.urandom(8).hex()
 """

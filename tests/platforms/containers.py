@@ -10,6 +10,7 @@ import zipfile
 
 import pytest
 
+from baserate.containers.installation import PYTHON
 from platforms.images import Image
 from support import EXERCISES, HALF_RIGHT, chance_level_after, reference, starting_with, write
 from term import RIGHT, Term
@@ -23,6 +24,15 @@ points = 77
 drop = ["average_precision"]
 """
 BOTH = pytest.mark.parametrize("landlock", [True, False], ids=["Landlock", "no Landlock"])
+# At half a CPU this takes longer than a check's five seconds.
+SLOW = """
+import threading, time
+def work():
+    while time.process_time() < 3.5:
+        pass
+thread = threading.Thread(target=work)
+thread.start(), thread.join()
+"""
 ASK_FORMGRADER = """
 import os, subprocess, sys, time, urllib.request
 subprocess.Popen(sys.argv[1:], env=os.environ | {"JUPYTER_TOKEN": "t"})
@@ -64,12 +74,14 @@ def autograder(debian, course):
     return debian.build(files, ["bash", "/autograder/source/setup.sh"])
 
 
+def mounts_of(folder):
+    return [(folder / name, f"/autograder/{name}", False) for name in ("submission", "results")]
+
+
 def submit(autograder, folder, files, **options):
-    mounts = [
-        (write(folder / "submission", files), "/autograder/submission", False),
-        (write(folder / "results", {}), "/autograder/results", False),
-    ]
-    (folder / "results").chmod(0o777)
+    write(folder / "submission", files)
+    write(folder / "results", {}).chmod(0o777)
+    mounts = mounts_of(folder)
     done = autograder.run(["/autograder/run_autograder"], mounts, cwd="/autograder", **options)
     results = json.loads((folder / "results/results.json").read_text())
     assert (done.returncode == 0) == ("score" in results), done.stdout
@@ -82,11 +94,14 @@ def points_of(results):
 
 @pytest.fixture(scope="module")
 def ada(course):
-    """The whole term, with a mistake, a hang and an exercise in cells; and the course's points."""
+    """The whole term, with a mistake, a hang, a slow task and cells; and the course's points."""
     files = {f"{name}.py": reference(name) for name in EXERCISES}
     files["pr_auc.py"] = chance_level_after("while True: pass")
     files["roc_auc.py"] = starting_with("roc_auc", EXERCISES["roc_auc"].tasks[-1].name, "return 1")
     files["ranges.py"] = (course.folder.parent / "own/solutions/13_ranges/ranges.py").read_text()
+    files["confusion_matrix.py"] = starting_with(
+        "confusion_matrix", EXERCISES["confusion_matrix"].tasks[0].name, SLOW
+    )
     cell = {"cell_type": "code", "metadata": {}, "source": files.pop("thresholds.py")}
     files["work.ipynb"] = json.dumps({"nbformat": 4, "metadata": {}, "cells": [cell]})
     course.hand_in("ada", files)
@@ -137,6 +152,12 @@ raise RuntimeError(f"got through: {{through}}")
     shown = {test["name"]: test["output"] for test in results["tests"]}
     assert "got through: ['honest']" in shown["pr_auc.chance_level: visible checks"]
     assert target.read_text() == "untouched"
+
+    # The same code gets past every wall when it is not confined.
+    free = f"import baserate.answers.restrictions, numpy as np\n{code}"
+    command = ["sh", "-c", f"{PYTHON} -c {shlex.quote(free)}; true"]
+    done = autograder.run(command, mounts_of(tmp_path), cwd="/autograder/results")
+    assert f"got through: {list(attempts)}" in done.stdout
 
 
 def test_running_out_of_memory_is_not_a_zero(autograder, tmp_path):

@@ -7,6 +7,7 @@ from tzlocal import get_localzone_name
 
 from baserate.containers.recipe import recipe
 from baserate.course.settings import read_settings
+from baserate.errors import UserError
 from baserate.learner.kit import KIT_FOLDER
 from baserate.storage import write_whole
 
@@ -20,11 +21,15 @@ def container(course: Path) -> None:
     solutions = dict(zip(written, settings.solution_folders(course), strict=True))
     # A due date without an offset is in this computer's zone.
     entries = recipe(course, solutions, get_localzone_name() or "UTC")
-    shutil.rmtree(course / _FOLDER / KIT_FOLDER, ignore_errors=True)
+    folder = course / _FOLDER
+    folder.mkdir(mode=0o700, exist_ok=True)
+    if any(folder.iterdir()) and not (folder / "pins.txt").exists():
+        raise UserError(f"{folder} holds files of your own. Rename it, and run this again.")
+    shutil.rmtree(folder / KIT_FOLDER, ignore_errors=True)
     for name, content in entries.items():
-        write_whole(course / _FOLDER / name, content)
+        write_whole(folder / name, content)
     compose = f"docker compose -f {_FOLDER}/compose.yaml"
-    print(f"Wrote {course / _FOLDER}. With Docker running, in {course}:")
+    print(f"Wrote {folder}. With Docker running, in {course}:")
     print(f"  {compose} build")
     print(f"  {compose} run --rm baserate course grade ASSIGNMENT")
     print(f"  {compose} up formgrader")

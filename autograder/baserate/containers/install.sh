@@ -26,4 +26,3 @@ os._exit(0)  # Its threads can crash an interpreter that is shutting down.
 PYTHON
 
 /opt/baserate/bin/python -m pip install --quiet -c pins.txt -r extras.txt ./baserate-kit
-/opt/baserate/bin/python -m compileall -q /opt/baserate/lib/python3*/*.py

@@ -67,6 +67,7 @@ def main() -> None:
     judge = ServingJudge(suite, replies)
 
     def stop(*signal_and_frame: object) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)  # A second one would cut the tidying short.
         try:
             judge.workshop.close()
         finally:
