@@ -138,6 +138,7 @@ def test_every_wall_holds(autograder, tmp_path, landlock):
     code = f"""{PRELUDE}
 through = []
 for attempt, code in {attempts!r}.items():
+    name = os.urandom(8).hex()
     try:
         exec(code, globals() | locals())
         through.append(attempt)
