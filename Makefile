@@ -19,6 +19,7 @@ platforms: $(VENV)/installed-teach,dev
 	sh tools/throwaway_root.sh $(BIN)/pytest tests/platforms/separate_accounts.py
 	$(BIN)/pytest tests/platforms/containers.py
 	$(BIN)/pytest tests/platforms/windows.py
+	$(BIN)/pytest tests/platforms/workbooks.py
 
 benchmark: $(VENV)/installed-teach
 	$(BIN)/python tools/benchmark
