@@ -1,6 +1,8 @@
 """Reading and writing files so that an interruption leaves the old file or the new one."""
 
 import os
+import sys
+import tempfile
 import tomllib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -11,6 +13,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import msgspec
 
 from baserate.errors import UserError
+from baserate.portable import long_path
 
 T = TypeVar("T")
 
@@ -38,9 +41,25 @@ def _replacing(path: Path, mode: int) -> Iterator[IO[bytes]]:
             yield file
         partial.replace(path)
     except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from None
+        cause = error.strerror
+        if sys.platform == "win32" and isinstance(error, PermissionError) and path.is_file():
+            cause = f"{cause}. If it is open in another program, such as Excel, close it there"
+        raise OSError(error.errno, cause, str(path)) from None
     finally:
         partial.unlink(missing_ok=True)
+
+
+@contextmanager
+def temporary_folder(prefix: str) -> Iterator[Path]:
+    """For students' files, whose paths may be of any length."""
+    parent = long_path(Path(tempfile.gettempdir()))
+    with tempfile.TemporaryDirectory(prefix=prefix, dir=parent) as folder:
+        yield Path(folder)
+
+
+def holds(path: Path, text: str) -> bool:
+    """Whether the file is just this text, even if Git or an editor gave it Windows's line ends."""
+    return path.exists() and path.read_bytes().splitlines() == text.encode().splitlines()
 
 
 def read_toml(path: Path, shape: type[T]) -> T:

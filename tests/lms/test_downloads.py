@@ -154,7 +154,6 @@ BAD_ZIPS = {
     "too many": lambda zipped: zipped({f"{n}.py": "" for n in range(30)}),
     "too deep": lambda z: z({"hw.zip": z({"hw.zip": z({"hw.zip": z({"a.py": ""})})})}),
     "deep folders": lambda zipped: zipped({"a/" * 1500 + "a.py": ""}),
-    "long name": lambda zipped: zipped({"a" * 300: ""}),
     "file as folder": lambda zipped: zipped({"a": "", "a/b.py": ""}),
 }
 

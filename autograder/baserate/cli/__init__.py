@@ -6,18 +6,18 @@ import sys
 from collections.abc import Sequence
 
 from baserate.cli.arguments import build_parser
+from baserate.console import prepare_streams
 from baserate.errors import GraderFault, UserError
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit with 0 if all went well, 1 if something needs attention and 2 on bad input."""
+    prepare_streams()
     arguments = vars(build_parser().parse_args(argv))
     module, function = arguments.pop("run").split(":")
     # jsonschema, which notebooks are read with, spends 2 s importing this for a format they lack.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     gc.set_threshold(20_000)  # Importing nbgrader makes many objects and no garbage.
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:
         command = getattr(importlib.import_module(f"baserate.cli.{module}"), function)
         return command(**arguments) or 0

@@ -2,12 +2,13 @@
 
 import os
 import re
-import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from baserate.lms.archives import BadArchive, Extraction, file_entry
+from baserate.portable import long_path, original_name
+from baserate.storage import temporary_folder
 
 MAX_FILE_BYTES = 2**20
 MAX_TOTAL_BYTES = 2**24
@@ -42,7 +43,7 @@ class Contents:
 def read_contents(folder: Path) -> Contents:
     reader = _Reader()
     try:
-        reader.read(folder, "")
+        reader.read(long_path(folder), "")
     except (OSError, BadArchive) as error:
         return Contents(obstacle=f"The submission cannot be read: {str(error).rstrip('.')}.")
     return reader.contents
@@ -63,8 +64,8 @@ class _Reader:
             if path.suffix.lower() != ".zip":
                 self._sort(name, path)
                 continue
-            with tempfile.TemporaryDirectory(prefix="baserate-zip-") as scratch:
-                extraction = Extraction(Path(scratch, "opened"), name)
+            with temporary_folder("baserate-zip-") as scratch:
+                extraction = Extraction(scratch / "opened", name)
                 extraction.folder.mkdir()
                 extraction.run([file_entry(path)])
                 self.contents.notes += extraction.notes
@@ -92,8 +93,11 @@ class _Reader:
         """Shallowest first. Links are noted and never followed."""
         folders = [(prefix, str(folder))]
         for above, parent in folders:
-            for entry in sorted(os.scandir(parent), key=lambda entry: entry.name):
-                name, self._entries = above + readable_name(entry.name), self._entries + 1
+            entries = {entry.name: entry for entry in os.scandir(parent)}
+            own_names = sorted((original_name(stored, entries), stored) for stored in entries)
+            for own_name, stored in own_names:
+                entry = entries[stored]
+                name, self._entries = above + readable_name(own_name), self._entries + 1
                 if self._entries > MAX_ENTRIES or above.count("/") > MAX_DEPTH:
                     raise OSError(f"over {MAX_ENTRIES} files, or folders over {MAX_DEPTH} deep")
                 if entry.name.startswith(".") or entry.name in _NOT_THEIRS:

@@ -15,7 +15,7 @@ from baserate.learner.notebook import checked_task, joined, notebook_text, read_
 from baserate.learner.starter import assignment_checks
 from baserate.learner.stubs import stub_parts
 from baserate.learner.workspace import ASSIGNMENT_CHECKS, NOTEBOOK_ALONE
-from baserate.storage import write_whole, write_zip
+from baserate.storage import holds, write_whole, write_zip
 
 _INTRODUCTION = """\
 **Run the next cell first**, and again whenever you come back: Colab forgets the kit between visits.
@@ -90,7 +90,7 @@ def write_for_self_study(
     name = exercises[0].name if len(exercises) == 1 else "baserate"
     notebook, kit = folder / f"{name}-colab.ipynb", folder / f"{name}-kit.zip"
     text = colab_notebook(name, joined(map(read_lesson, exercises)), exercises, url or kit.name)
-    if notebook.exists() and notebook.read_bytes() != text.encode():
+    if notebook.exists() and not holds(notebook, text):
         raise UserError(f"{notebook} exists, and may hold your work. Give another --output.")
     write_zip(
         kit, with_the_kit(name, assignment_checks(exercises) | {notebook.name: text.encode()})

@@ -30,7 +30,7 @@ def next_hints(workspace: Workspace, exercise: Exercise, task: Task) -> list[tup
     if not task.hints:
         return [("No hints", "This task has none. Its docstring and the lesson say what it needs.")]
     record = workspace.state_folder / "hints" / f"{exercise.name}.{task.name}"
-    seen = record.read_text().strip() if record.exists() else ""
+    seen = record.read_text("utf-8").strip() if record.exists() else ""
     shown = min(int(seen) + 1 if seen.isdecimal() else 1, len(task.hints))
     write_whole(record, str(shown))
     hints = enumerate(task.hints[:shown], 1)

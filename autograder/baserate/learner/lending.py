@@ -10,7 +10,8 @@ from baserate.answers.loading import Loader
 from baserate.answers.restrictions import MODULE_PREFIX
 from baserate.answers.sources import Program
 from baserate.learner.panels import Panel
-from baserate.learner.stopwatch import Stopped, Stopwatch
+from baserate.learner.stopping import Stopped
+from baserate.learner.stopwatch import Stopwatch
 
 CELL_SECONDS = 20
 

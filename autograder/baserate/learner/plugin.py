@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from baserate.console import prepare_streams
 from baserate.errors import UserError
 from baserate.learner.startup import prepare_for_checks
 from baserate.learner.workspace import Workspace, workspace_at
@@ -15,6 +16,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    prepare_streams()
     prepare_for_checks()
     from baserate.learner.practice import Practice
     from baserate.learner.terminal import Terminal

@@ -1,6 +1,5 @@
 """What a learner reads after a run: the scoreboard, one failure and the next step."""
 
-import os
 import shutil
 import textwrap
 from collections.abc import Collection, Iterator, Mapping
@@ -11,6 +10,7 @@ from baserate.catalog import Exercise, select
 from baserate.checks.rules import Check
 from baserate.checks.scoring import Score
 from baserate.checks.verdict import WRONG_RESULT, Verdict
+from baserate.console import shown_path
 from baserate.learner.workspace import Workspace
 from baserate.results import STATUS_WORDS, Status, total
 
@@ -122,12 +122,12 @@ class Scoreboard:
             return f"Next: fix {score.task.name} in {file}"
         step = f"Next: write {score.task.name} in {file}"
         if score.task == score.exercise.tasks[0]:
-            step += f"\n      Its lesson: {os.path.relpath(self.workspace.lesson(score.exercise))}"
+            step += f"\n      Its lesson: {shown_path(self.workspace.lesson(score.exercise))}"
         return step
 
     def _place(self, exercise: Exercise, task: str) -> str:
         choice = self.workspace.writings(exercise).choices_with_cells(exercise).get(task)
-        module = os.path.relpath(self.workspace.answer_file(exercise))
+        module = shown_path(self.workspace.answer_file(exercise))
         return choice.place if choice and choice.excerpt else module
 
 

@@ -9,7 +9,7 @@ from baserate.assets import assets_for_checks, assets_of, beside_the_notebook
 from baserate.catalog import MANIFEST, Exercise
 from baserate.generated import generated_file, read_generated
 from baserate.learner.workspace import ASSIGNMENT_CHECKS, PYTEST_INI, Workspace
-from baserate.storage import write_whole
+from baserate.storage import holds, write_whole
 
 
 def check_files(exercise: Exercise) -> dict[str, bytes]:
@@ -51,7 +51,7 @@ def reset_answer(workspace: Workspace, exercise: Exercise) -> Path | None:
     """Restore the stub. Returns where the learner's version was kept, if it was different."""
     answer, stub = workspace.answer_file(exercise), read_generated(exercise).stub
     copy = None
-    if answer.exists() and answer.read_bytes() != stub.encode():
+    if answer.exists() and not holds(answer, stub):
         moment = datetime.now().strftime("%Y%m%d-%H%M%S-%f")
         copy = workspace.state_folder / "kept" / f"{exercise.name}-{moment}.py"
         copy.parent.mkdir(parents=True, exist_ok=True)

@@ -1,33 +1,39 @@
-"""Stopping an endless loop inside the learner's own pytest process, on any system."""
+"""Stopping an endless loop or wait inside the learner's own pytest process, on any system."""
 
 import _thread
 import signal
 import sys
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from types import FrameType
-from typing import Any
+from typing import TypeVar
 
 from baserate.answers.host import LocalHost, Reply, Request, Trouble
-from baserate.answers.restrictions import MODULE_PREFIX
 from baserate.answers.sources import Program
+from baserate.learner.answer_thread import AnswerThread
+from baserate.learner.stopping import Stopped, answers_frames, stop_at_every_line
 
+T = TypeVar("T")
 _SIGNAL = signal.SIGBREAK if sys.platform == "win32" else signal.SIGALRM  # type: ignore[attr-defined, unused-ignore]
-
-
-class Stopped(BaseException):
-    pass
+_SIGNALS_END_WAITS = hasattr(signal, "pthread_kill")
+_TICK = 0.1
 
 
 class Stopwatch:
-    """With `only_the_answer`, time counts only while the learner's own code is being run."""
+    """As in the grader, CPU time and sleep count.
+
+    With `only_the_answer`, they count only while the learner's own code is being run.
+    """
 
     def __init__(self, only_the_answer: bool = False) -> None:
         # Time spent at a breakpoint is no endless loop. pydevd is the debugger in most editors.
         self.debugging = "pydevd" in sys.modules
-        self._running, self._only_the_answer = False, only_the_answer
+        self._only_the_answer = only_the_answer
+        self._timed: threading.Thread | None = None
+        self._apart: AnswerThread | None = None
         self.reset(0)
         signal.signal(_SIGNAL, self._interrupt)
         threading.Thread(target=self._watch, daemon=True).start()
@@ -37,54 +43,63 @@ class Stopwatch:
         self._cpu_deadline = time.process_time() + seconds
         self._wall_deadline = time.monotonic() + 4 * seconds
 
+    def call(self, work: Callable[[], T]) -> T:
+        """Raises `Stopped` when the time is up, whatever `work` is waiting for."""
+        # A debugger that is already stepping follows only this thread.
+        if _SIGNALS_END_WAITS or sys.gettrace():
+            with self.running():
+                return work()
+        if self._apart is None or self._apart.is_spent:
+            self._apart = AnswerThread()
+        self._timed = self._apart
+        try:
+            return self._apart.call(work, self._overdue)
+        finally:
+            self._timed = None
+
     @contextmanager
     def running(self) -> Iterator[None]:
+        """For code that must stay in the main thread. On Windows this cannot end a wait."""
         tracer = sys.gettrace()
-        self._running = True
+        self._timed = threading.main_thread()
         try:
             yield
         except Stopped:
             sys.settrace(tracer)
             raise
         finally:
-            self._running = False
+            self._timed = None
 
     def _overdue(self) -> bool:
         late = time.process_time() > self._cpu_deadline or time.monotonic() > self._wall_deadline
-        return late and self._running and not self.debugging
+        return late and self._timed is not None and not self.debugging
 
     def _watch(self) -> None:
         while True:
             cpu, wall = time.process_time(), time.monotonic()
-            time.sleep(0.1)
-            if self._only_the_answer and self._running:
-                main = sys._current_frames()[threading.main_thread().ident or 0]
-                if not any(_answers_frames(main)):
-                    self._cpu_deadline += time.process_time() - cpu
-                    self._wall_deadline += time.monotonic() - wall
-            if self._overdue():
-                _thread.interrupt_main(_SIGNAL)
+            time.sleep(_TICK)
+            if thread := self._timed:
+                self._count(thread, time.process_time() - cpu, time.monotonic() - wall)
+            if thread is threading.main_thread() and self._overdue():
+                if _SIGNALS_END_WAITS:
+                    signal.pthread_kill(threading.main_thread().ident or 0, _SIGNAL)
+                else:
+                    _thread.interrupt_main(_SIGNAL)
+
+    def _count(self, thread: threading.Thread, cpu: float, wall: float) -> None:
+        frame = sys._current_frames().get(thread.ident or 0)
+        if frame and any(answers_frames(frame)):
+            # An import that waits for a slow disk is not asleep.
+            if cpu < _TICK / 20 and not frame.f_code.co_filename.startswith("<frozen importlib"):
+                self._cpu_deadline -= _TICK
+        elif self._only_the_answer:
+            self._cpu_deadline += cpu
+            self._wall_deadline += wall
 
     def _interrupt(self, number: int, frame: FrameType | None) -> None:
-        # A bare `except:` swallows the first exception, so the next line run raises another.
-        if self._overdue() and (frames := list(_answers_frames(frame))):
-            for each in frames:
-                each.f_trace = _stop_at_next_line
-            sys.settrace(lambda *event: None)
+        if self._overdue() and any(answers_frames(frame)):
+            stop_at_every_line(frame)
             raise Stopped
-
-
-def _answers_frames(frame: FrameType | None) -> Iterator[FrameType]:
-    while frame:
-        if frame.f_globals.get("__name__", "").startswith(MODULE_PREFIX):
-            yield frame
-        frame = frame.f_back
-
-
-def _stop_at_next_line(frame: FrameType, event: str, argument: Any) -> Any:
-    if event == "line":
-        raise Stopped
-    return _stop_at_next_line
 
 
 class TimedHost(LocalHost):
@@ -93,18 +108,14 @@ class TimedHost(LocalHost):
         self._stopwatch = stopwatch
 
     def load(self, program: Program) -> list[str]:
-        with self._limited():
-            return super().load(program)
+        return self._limited(partial(super().load, program))
 
     def ask(self, request: Request) -> Reply:
-        with self._limited():
-            return super().ask(request)
+        return self._limited(partial(super().ask, request))
 
-    @contextmanager
-    def _limited(self) -> Iterator[None]:
+    def _limited(self, work: Callable[[], T]) -> T:
         try:
-            with self._stopwatch.running():
-                yield
+            return self._stopwatch.call(work)
         except Stopped as stopped:
             seconds = self._stopwatch.seconds
             self._stopwatch.reset(seconds)

@@ -14,8 +14,8 @@ class Watcher(Practice):
     def pytest_runtestloop(self) -> bool:
         seen: dict[Path, tuple[int, int]] = {}
         while not self.broken:
-            # An editor that saves by renaming leaves a moment with no file.
-            with suppress(FileNotFoundError):
+            # An editor that is saving leaves a moment with no file or, on Windows, a locked one.
+            with suppress(FileNotFoundError, *[PermissionError] * (sys.platform == "win32")):
                 paths = [*self.workspace.python_files(), *self.workspace.notebook_files()]
                 files = {path: path.stat() for path in paths}
                 now = {path: (stat.st_mtime_ns, stat.st_size) for path, stat in files.items()}

@@ -11,6 +11,7 @@ from baserate.answers.sources import Program, Source, importable_names, imported
 from baserate.catalog import Exercise, read_exercises
 from baserate.errors import UserError
 from baserate.generated import read_generated
+from baserate.storage import holds
 
 # An assignment keeps the answers beside its notebook, and the rest of each exercise in here.
 ASSIGNMENT_CHECKS = "checks"
@@ -45,8 +46,7 @@ class Workspace:
         return (self.root if in_assignment else exercise.folder) / exercise.module_file
 
     def is_untouched(self, exercise: Exercise) -> bool:
-        answer = self.answer_file(exercise)
-        if not answer.exists() or answer.read_bytes() != read_generated(exercise).stub.encode():
+        if not holds(self.answer_file(exercise), read_generated(exercise).stub):
             return False
         source = self.program(exercise).sources[exercise.name]
         return not source.excerpts and not source.misnamed

@@ -19,6 +19,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Literal
 
 from baserate.errors import UserError
+from baserate.portable import StoredPaths, long_path
 
 STUDENT_BYTES = 2 * 10**9
 STUDENT_FILES = 50_000
@@ -49,7 +50,7 @@ def is_skipped(name: str) -> bool:
 
 
 def folder_entries(root: Path) -> list[Entry]:
-    entries = []
+    entries, root = [], long_path(root)
     for parent, folders, files in os.walk(root, onerror=_refuse_unreadable):
         folders[:] = [name for name in folders if not is_skipped(name)]
         for name in folders + [name for name in files if not is_skipped(name)]:
@@ -93,7 +94,7 @@ def _zip_entry(archive: zipfile.ZipFile, info: zipfile.ZipInfo, label: str) -> E
     path = PurePosixPath(name)
     if not path.name or any(map(is_skipped, path.parts)):
         return None
-    if path.is_absolute() or ".." in path.parts or re.search(r"(^|/)[A-Za-z]:", name):
+    if path.is_absolute() or ".." in path.parts or re.search(r"^[A-Za-z]:/", name):
         raise BadArchive(f"{label} holds a path that leads outside its folder: {name!r}.")
     if info.flag_bits & 0x1:
         raise BadArchive(f"{label} is encrypted. Zip it again without a password.")
@@ -110,15 +111,16 @@ class Extraction:
     """Writes one student's files, expanding their zips, within one allowance."""
 
     def __init__(self, folder: Path, label: str) -> None:
-        self.folder = folder
+        self.folder = long_path(folder)
         self.label = label
         self.notes: list[str] = []
         self._written: list[str] = []
         self._copies: dict[Path, int] = {}
+        self._stored = StoredPaths()
         self._bytes = self._files = 0
 
     def run(self, entries: Sequence[Entry]) -> None:
-        self._extract(entries, self.folder, self.label, depth=0)
+        self._extract(entries, PurePosixPath(), self.label, depth=0)
         unopened = [name for name in self._written if name.lower().endswith(OTHER_ARCHIVES)]
         if unopened and len(unopened) == len(self._written):
             raise BadArchive(f"{', '.join(unopened)} cannot be opened. Ask for a .zip file.")
@@ -126,7 +128,9 @@ class Extraction:
         if not self._written:
             self.notes.append("No files were submitted.")
 
-    def _extract(self, entries: Sequence[Entry], folder: Path, label: str, depth: int) -> None:
+    def _extract(
+        self, entries: Sequence[Entry], folder: PurePosixPath, label: str, depth: int
+    ) -> None:
         if links := [str(entry.path) for entry in entries if entry.kind == "link"]:
             more = f" and {len(links) - 3} more" if len(links) > 3 else ""
             self.notes.append(f"Left out symbolic links: {', '.join(links[:3])}{more}.")
@@ -150,9 +154,9 @@ class Extraction:
                     raise
                 raise BadArchive(f"{label} is damaged: {entry.path} cannot be unpacked.") from None
 
-    def _place(self, entry: Entry, target: Path, depth: int) -> None:
+    def _place(self, entry: Entry, target: PurePosixPath, depth: int) -> None:
         if not _is_zip(entry):
-            self._write(entry, target)
+            self._write(entry, self.folder / self._stored.of(target))
             return
         if depth == ZIP_DEPTH:
             raise BadArchive(f"{entry.path} is nested more than {ZIP_DEPTH} zips deep.")

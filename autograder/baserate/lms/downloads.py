@@ -13,6 +13,7 @@ from baserate.lms.archives import BadArchive, Entry, Extraction, folder_entries,
 from baserate.lms.feedback import CANVAS_KINDS
 from baserate.lms.filenames import Lms, Origin, read_origins
 from baserate.lms.names import student_id
+from baserate.portable import long_path, plain_name
 
 DOWNLOAD_BYTES = 50 * 10**9
 DOWNLOAD_ENTRIES = 1_000_000
@@ -102,7 +103,7 @@ def _unpack(entries: list[Entry], source: Path, into: Path) -> Download:
 
 def _own_name(origin: Origin) -> str:
     # Without its prefix, a harmless name such as ada_1_2_.. would lead out of the folder.
-    return "_" if origin.filename in (".", "..") else origin.filename.replace(":", "_")
+    return origin.filename and plain_name(origin.filename)
 
 
 def _origins(entries: Sequence[Entry]) -> dict[str, Origin]:
@@ -152,6 +153,7 @@ def _extract(work: Work, folder: Path, download: str) -> Upload:
     if first.lms == "canvas":
         entries, replaced = _latest_versions(work)
         notes += replaced
+    folder = long_path(folder)
     folder.mkdir(parents=True)
     extraction = Extraction(folder, f"The work of {folder.name} in {download}")
     refused = None

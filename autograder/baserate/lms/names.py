@@ -5,11 +5,13 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from baserate.portable import id_for_this_system
+
 
 def student_id(name: str, lms_id: str = "") -> str:
     """An id that is safe as a folder name and in nbgrader."""
     safe = re.sub(r"[^\w.-]+", "_", unicodedata.normalize("NFC", name))[:50].strip("_.-")
-    return "_".join(filter(None, [safe, lms_id])) or "student"
+    return id_for_this_system("_".join(filter(None, [safe, lms_id])) or "student")
 
 
 def name_words(name: str) -> list[str]:
