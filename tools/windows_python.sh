@@ -24,10 +24,10 @@ piped() {
   said=$(: | ./windows "$@" 2>&1) || { echo "$said" >&2; return 1; }
 }
 
-# Wine 8 runs neither Python 3.12 nor what recent Rust compiles, which holds rpds-py back.
+# Wine 8 runs neither Python 3.12 nor what recent Rust compiles, which holds two libraries back.
 micromamba create --yes --quiet --prefix "$PWD/python" --platform win-64 \
   --override-channels --channel conda-forge python=3.11
-echo 'rpds-py==0.18.0' > held-back.txt
+printf '%s\n' nh3==0.2.15 rpds-py==0.18.0 > held-back.txt
 "$python" -m uv pip compile --quiet "$project/pyproject.toml" --extra teach \
   --python-platform windows --python-version 3.11 --only-binary :all: \
   --override held-back.txt --output-file libraries.txt

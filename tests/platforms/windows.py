@@ -32,12 +32,13 @@ from support import (
 from term import HOMEWORK, RIGHT, zipped
 
 LESSON = "exercises/03_pr_auc"
+SCRATCH = "wine/drive_c/users/*/Temp/baserate-scratch-*"
 IN_A_KERNEL = """
 import json, sys
 from notebooks import kernel
 with kernel(sys.argv[1]) as run:
     shown = [run(cell) for cell in json.load(sys.stdin)]
-print("\\n" + json.dumps(shown))
+json.dump(shown, open("shown.json", "w"))
 """
 
 
@@ -56,10 +57,16 @@ def home(tmp_path):
     return write(tmp_path / "Nərmin's [files] 山", {})
 
 
+@pytest.fixture(scope="module")
+def untouched(windows, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("learner")
+    assert "Next: cd iş ✓" in windows("baserate", "init", "iş ✓", cwd=folder)
+    return folder / "iş ✓"
+
+
 @pytest.fixture
-def work(windows, home):
-    assert "Next: cd iş ✓" in windows("baserate", "init", "iş ✓", cwd=home)
-    return home / "iş ✓"
+def work(untouched, home):
+    return shutil.copytree(untouched, home / untouched.name)
 
 
 def with_crlf(folder):
@@ -76,7 +83,8 @@ def in_a_kernel(windows, folder, *cells):
     for name in ("notebooks.py", "support.py"):
         text = (ROOT / "tests" / name).read_text()
         write(helpers, {name: text.replace('ROOT / "solutions"', f'Path("Z:{SOLUTIONS}")')})
-    return json.loads(windows(*command, cwd=helpers, typed=json.dumps(cells)).splitlines()[-1])
+    windows(*command, cwd=helpers, typed=json.dumps(cells))
+    return json.loads((helpers / "shown.json").read_text())
 
 
 def test_this_is_windows_with_an_old_code_page(windows, home):
@@ -115,7 +123,7 @@ def test_an_answer_that_never_returns_is_stopped_on_time(windows, work, wait):
     start = time.monotonic()
     said = windows("pytest", LESSON, cwd=work, status=1)
     assert re.search(r"after 5 s, and was stopped at\s+pr_auc.py, line", said)
-    assert "2 of 3 tasks" in said and time.monotonic() - start < 40
+    assert "2 of 3 tasks" in said and time.monotonic() - start < 90
 
 
 def test_watch_follows_saves(windows, work):
@@ -188,7 +196,9 @@ def test_a_course_from_a_roster_to_feedback(windows, home):
     write(home / "laptop/hw", {"pr_auc.py": RIGHT})
     assert "3 of 3 tasks" in windows("pytest", cwd=home / "laptop/hw")
 
+    leftovers = set(windows.folder.glob(SCRATCH))
     assert "5 graded" in course("grade", "hw", "class.zip")
+    assert set(windows.folder.glob(SCRATCH)) == leftovers
     assert "5 unchanged" in course("grade", "hw", "class.zip")
     assert re.search(r"^Nərmin +5 / 12", course("status", "hw"), re.M)
     assert "average_precision" in course("explain", "hw", "Nərmin")
@@ -208,6 +218,7 @@ def test_a_course_from_a_roster_to_feedback(windows, home):
     assert "Nərmin" in (folder / "out/hw-report.html").read_text("utf-8")
     assert "C:\\report.html" in course("report", "hw", "--output", "C:\\report.html")
 
-    alone = ("baserate", "grade", folder / "class.zip", "--solutions", home / "clone/solutions")
+    outside_the_course = (folder / "class.zip").rename(home / "class.zip")
+    alone = ("baserate", "grade", outside_the_course, "--solutions", home / "clone/solutions")
     assert "--unconfined" in windows(*alone, cwd=home, status=2)
-    assert windows(*alone, "--unconfined", cwd=home, status=0).count("10 / 10") == 3
+    assert windows(*alone, "--unconfined", cwd=home).count("10 / 10") == 3

@@ -1,7 +1,7 @@
 """A thread for the answer, where no signal can end a wait.
 
-On Windows nothing interrupts a thread that waits for a lock, and so for an event, a queue or another
-thread. All that can be done is to leave it behind.
+On Windows nothing interrupts a thread that waits for a lock, and so for an event, a queue or
+another thread. All that can be done is to leave it behind.
 """
 
 import ctypes
