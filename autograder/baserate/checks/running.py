@@ -55,14 +55,14 @@ class CheckRunner:
         options = [f"-pno:{plugin}" for plugin in _UNUSED_PLUGINS]
         options += ["-c", os.devnull, f"--rootdir={files[0].parent.parent}", "--noconftest"]
         options += ["--import-mode=importlib", f"--capture={'sys' if capture else 'no'}"]
-        self._only_these.add(files)
-        pytest.main([*options, *map(str, files)], plugins=[self, self._only_these])
+        pytest.main(
+            [*options, *self._only_these.arguments_for(files)], plugins=[self, self._only_these]
+        )
         if self.broken or not self.items:
             raise GraderFault(f"The checks cannot be loaded: {self.broken}")
 
     def collect_also(self, session: pytest.Session, files: Sequence[Path]) -> None:
-        self._only_these.add(files)
-        session.perform_collect(list(map(str, files)))
+        session.perform_collect(self._only_these.arguments_for(files))
         if self.broken:
             reason, self.broken = self.broken, ""
             raise GraderFault(f"The checks cannot be loaded: {reason}")
@@ -137,8 +137,12 @@ class _OnlyThese:
     def __init__(self) -> None:
         self._wanted: set[Path] = set()
 
-    def add(self, files: Sequence[Path]) -> None:
-        self._wanted |= {path for file in files for path in (file, *file.parents)}
+    def arguments_for(self, files: Sequence[Path]) -> list[str]:
+        """pytest takes no path with a bracket in it, so it is sent down from the folder above."""
+        ways = [(file, *file.parents) for file in files]
+        self._wanted = {path for way in ways for path in way}
+        tops = dict.fromkeys(next(path for path in way if "[" not in str(path)) for way in ways)
+        return [str(top) for top in tops if tops.keys().isdisjoint(top.parents)]
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_ignore_collect(self, collection_path: Path) -> bool:

@@ -1,10 +1,10 @@
 """`baserate course ...`"""
 
-import os
 from pathlib import Path
 
 from tqdm import tqdm
 
+from baserate.console import shown_path
 from baserate.course import outputs, settling
 from baserate.course.applying import apply_settings
 from baserate.course.disputes import explanation
@@ -147,7 +147,7 @@ def report(assignment: str, course: Path, output: Path | None) -> None:
     standings, records = read_standings(opened, assignment), Records(opened, assignment)
     output = output or course / "out" / f"{assignment}-report.html"
     write_whole(output, class_report(assignment, standings, records.imports.unmatched))
-    print(f"The class report: {os.path.relpath(output)}")
+    print(f"The class report: {shown_path(output)}")
 
 
 def _open(folder: Path, assignment: str) -> Course:

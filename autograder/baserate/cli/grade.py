@@ -1,6 +1,5 @@
 """`baserate grade`: a folder or an LMS download, graded without a gradebook."""
 
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,7 +16,7 @@ from baserate.grading.unread import unread_code
 from baserate.lms.downloads import Download, Upload, is_download, unpack
 from baserate.pages.terminal import printable, results_table
 from baserate.results import SubmissionResult, results_json
-from baserate.storage import write_whole
+from baserate.storage import temporary_folder, write_whole
 
 
 def grade(
@@ -41,9 +40,9 @@ def grade(
     if not unconfined:
         require_confinement("--unconfined")
 
-    with tempfile.TemporaryDirectory(prefix="baserate-download-") as unpacked:
+    with temporary_folder("baserate-download-") as unpacked:
         is_plain = path.is_dir() and not is_download(path)
-        download = _subfolders(path) if is_plain else unpack(path, Path(unpacked))
+        download = _subfolders(path) if is_plain else unpack(path, unpacked)
         if not download.uploads:
             raise UserError(f"{path} holds no student's work. It needs a subfolder for each.")
         exercises = exercises if names else _handed_in(exercises, download, path)

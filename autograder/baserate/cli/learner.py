@@ -1,10 +1,10 @@
 """Commands for learners. Each imports pytest and NumPy only if it runs checks."""
 
-import os
 import sys
 from pathlib import Path
 
 from baserate.catalog import KIT, Exercise, distinct, read_exercises, select
+from baserate.console import shown_path
 from baserate.errors import UserError
 from baserate.learner.hints import hints_text, named_task
 from baserate.learner.starter import fill_workspace, reset_answer
@@ -54,9 +54,9 @@ def reset(exercise: str) -> None:
     workspace = find_workspace(Path.cwd())
     (chosen,) = select(workspace.exercises, [exercise])
     copy = reset_answer(workspace, chosen)
-    print(f"{os.path.relpath(workspace.answer_file(chosen))} is the untouched stub again.")
+    print(f"{shown_path(workspace.answer_file(chosen))} is the untouched stub again.")
     if copy:
-        print(f"Your version is kept as {os.path.relpath(copy)}")
+        print(f"Your version is kept as {shown_path(copy)}")
 
 
 def pack(output: Path | None) -> None:

@@ -18,6 +18,7 @@ from baserate.grading.contents import EXCHANGE_FILES, read_contents
 from baserate.grading.submission import find_answers
 from baserate.lms.downloads import Download, Upload, unpack
 from baserate.lms.roster import Person, match_uploads
+from baserate.portable import long_path
 
 
 def add_people(course: Course, people: list[Person]) -> int:
@@ -36,7 +37,7 @@ def add_people(course: Course, people: list[Person]) -> int:
 def import_download(course: Course, name: str, source: Path) -> None:
     """File each new upload under submitted/. The caller holds the course's lock."""
     # Always the same folder, so that what a killed import left is cleared by the next.
-    unpacked = course.state_folder / "importing"
+    unpacked = long_path(course.state_folder / "importing")
     for leftover in [unpacked, *course.state_folder.glob("tmp*")]:
         shutil.rmtree(leftover, ignore_errors=True)
     try:
@@ -137,7 +138,7 @@ def _file(
     facts.digest, facts.listing = _tree_digest(upload.folder), upload.listing
     facts.attachment, facts.file_notes = upload.attachment, list(upload.file_notes)
     destination = course.path("submitted", name, student)
-    present = _tree_digest(destination) if destination.exists() else None
+    present = _tree_digest(long_path(destination)) if destination.exists() else None
     if before:
         facts.earlier = before.earlier
     if present and before and _is_the_same_upload(before, facts):

@@ -143,7 +143,7 @@ class Records:
     def _time_of(self, student: str) -> datetime | None:
         path = self._course.path("submitted", self._assignment, student) / "timestamp.txt"
         if path.is_file() and not path.is_symlink():
-            with path.open(errors="replace") as file:
+            with path.open(encoding="utf-8-sig", errors="replace") as file:
                 if text := file.read(100).strip():
                     return read_timestamp(text, self._course.config.Exchange.get("timezone", "UTC"))
         imported = self.imports.students.get(student)

@@ -36,9 +36,11 @@ On the course's JupyterLab the kit is ready. On your own computer, install it fi
 `baserate-kit`, which is in your instructor's handout zip. It needs Python 3.11 or later:
 
     python -m venv ../baserate-env
-    source ../baserate-env/bin/activate      # Windows: ..\\baserate-env\\Scripts\\activate
+    source ../baserate-env/bin/activate
     pip install "../baserate-kit[lab]"
     jupyter lab {name}.ipynb
+
+On Windows, the second line is `..\\baserate-env\\Scripts\\activate`.
 """
 
 

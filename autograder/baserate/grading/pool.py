@@ -43,6 +43,11 @@ class JudgeProcess:
     def stop(self) -> None:
         process, self._process = self._process, None
         if process:
+            if sys.platform == "win32":  # There, a judge that is terminated cannot clean up.
+                with suppress(OSError, subprocess.TimeoutExpired):
+                    if process.stdin:
+                        process.stdin.close()
+                    process.wait(5)
             process.terminate()
             process.wait()
             for stream in filter(None, [process.stdin, process.stdout]):

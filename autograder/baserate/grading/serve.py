@@ -14,6 +14,7 @@ from typing import IO
 
 import psutil
 
+from baserate.console import prepare_streams
 from baserate.errors import GraderFault
 from baserate.grading.job import Graded, Job
 from baserate.grading.judge import Judge
@@ -61,6 +62,7 @@ def main() -> None:
     gc.disable()  # Until the checks are collected: imports make many objects and no garbage.
     replies = open(os.dup(1), "wb")  # noqa: SIM115
     os.dup2(2, 1)  # A check that prints must not garble the replies.
+    prepare_streams()
     warnings.simplefilter("ignore")
     suite: Suite = pickle.load(sys.stdin.buffer)
     judge = ServingJudge(suite, replies)

@@ -1,6 +1,5 @@
 """Zipping a learner's answers, and saying what a grader will find among them."""
 
-import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 from baserate.answers.notebooks import DAMAGED, RawCell, id_of, raw_cells, read_notebook
 from baserate.catalog import Exercise
+from baserate.console import shown_path
 from baserate.learner.panels import Panel
 from baserate.learner.workspace import Workspace
 from baserate.learner.written import PLACEHOLDERS, answer_to, grade_id, written_cell
@@ -87,11 +87,11 @@ def pack_answers(workspace: Workspace, output: Path | None) -> Panel:
         if read_notebook(path.name, path.read_bytes()) is None:
             panel.say(f"{path.name} is damaged, so nothing in it can be read.")
     if not blank:
-        return panel.say(f"Nothing is blank. Upload {os.path.relpath(output)}")
+        return panel.say(f"Nothing is blank. Upload {shown_path(output)}")
     return panel.say(
         f"Not complete: {blank} blank. If you have written more, save it and pack again. "
         "Nothing typed in a README.md counts.",
-        f"To hand in just this much, the file is {os.path.relpath(output)}",
+        f"To hand in just this much, the file is {shown_path(output)}",
     )
 
 

@@ -6,6 +6,8 @@ import textwrap
 import zipfile
 from pathlib import PurePosixPath
 
+from baserate.portable import plain_name
+
 # Canvas shows a returned file under the name of the student's own. The best kinds come first.
 CANVAS_KINDS = (".html", ".htm", ".zip", ".ipynb", ".txt", ".md", ".py")
 
@@ -34,7 +36,7 @@ def as_their_kind(their_file: str, page: str, text: str) -> str | bytes | None:
 
 def moodle_name(name: str, participant: str) -> str:
     """Moodle splits this at underscores, and takes the second part as a participant's ID."""
-    plain = name.replace("_", " ").replace("/", " ")
+    plain = name and plain_name(name).replace("_", " ")
     return f"{plain}_{participant}_assignsubmission_file_feedback.html"
 
 

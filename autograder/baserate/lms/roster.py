@@ -10,6 +10,7 @@ from baserate.lms import exports
 from baserate.lms.downloads import Upload
 from baserate.lms.names import exact_keys, name_keys, name_words, pair_up, student_id
 from baserate.lms.tables import Row, Table, read_id, read_table
+from baserate.portable import id_for_this_system
 
 # Each in order of preference.
 ID = ("id", "Username", "Login", "Login ID", "NetID", "Student ID", "Student number", "User ID")
@@ -43,6 +44,9 @@ def read_roster(path: Path) -> list[Person]:
         people = _listed_people(_in_english(table))
     if not people:
         raise UserError(f"{path} lists no students.")
+    people = [
+        (row, replace(each, id=each.id and id_for_this_system(each.id))) for row, each in people
+    ]
     lines: dict[str, int] = {}
     for row, person in people:
         place = f"{path}, line {row.line}"
