@@ -42,7 +42,8 @@ def keeps_up(
                 f"and the limit is {trail.seconds:g} s.",
                 trail.where_time_goes(task, arguments),
             )
-        if forecast > trail.seconds / 2:  # Once it has been stopped, it is too late to look.
+        # Once it has been stopped, it is too late to look.
+        if size < rows and seconds * _STEP**2 > trail.seconds / 2:
             where = where or trail.where_time_goes(task, arguments)
         before = seconds
 
