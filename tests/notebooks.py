@@ -2,6 +2,7 @@
 
 import ast
 import json
+import os
 from contextlib import contextmanager
 
 from jupyter_client.manager import start_new_kernel
@@ -51,9 +52,10 @@ def as_colab_saves(notebook):
 
 
 @contextmanager
-def kernel(folder, **options):
+def kernel(folder, env=os.environ, **options):
     """Gives `run(code)`, which returns all that the cell showed, as text."""
-    manager, client = start_new_kernel(cwd=str(folder), **options)
+    env = {**env, "TMPDIR": str(folder.parent)}  # Colab's first cell unpacks the kit there.
+    manager, client = start_new_kernel(cwd=str(folder), env=env, **options)
 
     def run(code, cell_id=None, typed=(), stop_at=None, deleted=()):
         shown, typed = [], list(typed)

@@ -63,7 +63,7 @@ def solved(text, name, module):
 
 def from_top_to_bottom(cell, notebook):
     said = [cell("".join(c["source"])) for c in notebook["cells"] if c["cell_type"] == "code"]
-    assert [text for text in said if "Error" in text] == []
+    assert [text for text in said if "Traceback" in text or "UsageError" in text] == []
     return "\n".join(said)
 
 

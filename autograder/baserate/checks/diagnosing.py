@@ -73,10 +73,14 @@ def of_error(check: Check, trail: Trail, error: Exception) -> Diagnosis | None:
 
 def _of_wrong_results(check: Check, trail: Trail, body: Body) -> Iterator[Diagnosis]:
     comparisons = list(trail.comparisons)
-    # Any number of mistakes give nothing but NaN, unless the check is of one special input.
+    # Any number of mistakes give nothing but NaN, unless the check is of one special case.
     results = every_number([each.got for each in comparisons])
     not_finite = _not_finite(next(each for each in comparisons if not each.equal))
-    if not_finite and len(comparisons) > 1 and not np.isfinite(results).any():
+    if (
+        not_finite
+        and len({repr(each.expected) for each in comparisons}) > 1
+        and not np.isfinite(results).any()
+    ):
         yield not_finite
     if found := recognising.alone(check, comparisons):
         yield _known(check, trail, found)
