@@ -25,11 +25,12 @@ from baserate.checks.trail import Call
 from baserate.checks.verdict import Verdict
 from baserate.grading.judge import Judge
 from baserate.grading.oracle import judge_by, replay
-from baserate.grading.shrinking import neighbours, rarest_label, shrunk
+from baserate.grading.shrinking import neighbours, rarest_label, shrunk, size_of
 
 _PUBLIC_SEEDS = ("example 1", "example 2", "example 3", "example 4")
 # A docstring may promise some, though its reference does without.
 _ROWS_OF_A_CLASS = 5
+_ITEMS_OF_A_HIDDEN_INPUT = 12
 
 
 @dataclass
@@ -83,9 +84,13 @@ class Search:
             is_alike = (verdict.change or verdict).summary == found.summary
             return is_alike and oracle.is_sure_of(candidate, its)
 
+        began_hidden = self._is_hidden(call)
         # Two labels can tie on fewer rows, and then either is right.
         if call.name != "predict":
             call = shrunk(call, still_fails)
+        # An answer could steer the shrinking, to be shown most of a hidden input.
+        if began_hidden and size_of(call) > _ITEMS_OF_A_HIDDEN_INPUT:
+            return None
         if self._is_hidden(call):
             others = (each for each in neighbours(call) if not self._is_hidden(each))
             if (other := next(filter(still_fails, others), None)) is None:

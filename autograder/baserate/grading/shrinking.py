@@ -16,7 +16,7 @@ def shrunk(call: Call, still_fails: Callable[[Call], bool]) -> Call:
     tries = items = 0
     while True:
         for candidate in _simpler(call):
-            tries, items = tries + 1, items + sum(each.size for each in _arrays(candidate))
+            tries, items = tries + 1, items + size_of(candidate)
             if tries > _MAX_TRIES or items > _MAX_ITEMS_TRIED:
                 return call
             if still_fails(candidate):
@@ -38,6 +38,10 @@ def nudged(call: Call) -> Iterator[Call]:
     return _with_each_changed(
         call, lambda v: [v * (1 + 1e-9), v * (1 - 1e-9)] if type(v) in (int, float) else []
     )
+
+
+def size_of(call: Call) -> int:
+    return sum(each.size for each in _arrays(call))
 
 
 def rarest_label(call: Call) -> int:
