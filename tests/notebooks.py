@@ -54,7 +54,7 @@ def as_colab_saves(notebook):
 @contextmanager
 def kernel(folder, env=os.environ, **options):
     """Gives `run(code)`, which returns all that the cell showed, as text."""
-    env = {**env, "TMPDIR": str(folder.parent)}  # Colab's first cell unpacks the kit there.
+    env = {**env, "TMPDIR": os.path.dirname(folder)}  # Colab's first cell unpacks there.
     manager, client = start_new_kernel(cwd=str(folder), env=env, **options)
 
     def run(code, cell_id=None, typed=(), stop_at=None, deleted=()):

@@ -25,6 +25,8 @@ def main() -> None:
     if unknown := set(sys.argv[1:]) - PARTS.keys():
         sys.exit(f"No such part: {', '.join(unknown)}. Choose from: {', '.join(PARTS)}.")
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    # Stock nbgrader runs `alembic` and its kernel from the path.
+    os.environ["PATH"] = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
     print(f"{default_jobs()} cores, {platform.machine()}, Python {platform.python_version()}\n")
     print("| What | Measured | Against | Ratio | Target |\n|---|---|---|---|---|", flush=True)
     for name in sys.argv[1:] or PARTS:
