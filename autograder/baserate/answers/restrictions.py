@@ -84,7 +84,7 @@ class Restrictions:
         """The grader has what the allowed libraries load as they start, and nothing else."""
         library = module.partition(".")[0]
         is_there = self._is_allowed(module) or is_plotting(module) or library in sys.modules
-        if not is_there and not _is_debugging():
+        if not is_there and not is_debugging():
             raise Refused(library, self.allowed)
         if self.confined and module.startswith(_PROCESS_MODULES):
             raise PermissionError(_NO_PROCESSES)
@@ -155,15 +155,15 @@ def _audit(event: str, arguments: tuple[Any, ...]) -> None:
         return
     if event == "builtins.breakpoint":
         _active.set(None)
-    elif event in _REFUSED_EVENTS and not _is_debugging():
+    elif event in _REFUSED_EVENTS and not is_debugging():
         raise PermissionError(_REFUSED_EVENTS[event])
-    elif event == "open" and not isinstance(arguments[0], int) and not _is_debugging():
+    elif event == "open" and not isinstance(arguments[0], int) and not is_debugging():
         with _enforcing(None):
             writing = bool(arguments[2] & (os.O_WRONLY | os.O_RDWR))
             restrictions.check_file(os.fsdecode(arguments[0]), writing)
 
 
-def _is_debugging() -> bool:
+def is_debugging() -> bool:
     """A debugger needs files, sockets and libraries. pydevd is the one in most editors."""
     return sys.gettrace() is not None or "pydevd" in sys.modules
 

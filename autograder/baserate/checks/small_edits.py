@@ -15,6 +15,7 @@ from typing import Any, NamedTuple
 
 from baserate.answers.excerpts import code_by_task
 from baserate.answers.explaining.scene import quoted
+from baserate.answers.restrictions import is_debugging
 from baserate.answers.sources import Program, Source
 from baserate.answers.statements import UNREADABLE, Definition, parse
 from baserate.checks.rules import Check
@@ -68,6 +69,8 @@ def one_edit_away(
 
 def _edits(check: Check, program: Program) -> Iterator[_Edit]:
     source, own = program.sources[program.module], code_by_task(program, check.exercise)[check.task]
+    if "breakpoint(" in own or "set_trace(" in own or is_debugging():
+        return  # The debugger would stop in every edit.
     names = set(re.findall(r"^(?:def|class) (\w+)", own, re.MULTILINE))
     excerpt = source.excerpts.get(check.task)
     for part in excerpt.statements if excerpt else [source]:

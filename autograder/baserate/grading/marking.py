@@ -128,10 +128,7 @@ class Marking:
         return None
 
     def _search(self, item: pytest.Function, score: Score) -> Example | None:
-        check, stand_ins = (
-            item.stash[CHECK],
-            self._follow_through.stand_ins(score),
-        )
+        check, stand_ins = item.stash[CHECK], self._follow_through.stand_ins(score)
         if any(each is check and verdict.out_of_resources for each, verdict in score.failures):
             return None
         find_host = partial(self._judge.host, self._answer(check.exercise), stand_ins=stand_ins)
