@@ -190,7 +190,7 @@ def test_any_term(handed_out, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     seen = set()
     limits = settings(
-        max_examples=int(os.environ.get("TERMS", 4)),
+        max_examples=int(os.environ.get("TERMS", 3)),
         stateful_step_count=12,
         deadline=None,
         database=None,

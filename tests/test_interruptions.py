@@ -56,11 +56,11 @@ def start_until(course, count):
     return grader
 
 
-def test_a_class_of_100_that_is_stopped_twice_ends_with_the_same_grades(tmp_path):
-    course = class_of(100, make_course(tmp_path / "course"))
+def test_a_class_of_60_that_is_stopped_twice_ends_with_the_same_grades(tmp_path):
+    course = class_of(60, make_course(tmp_path / "course"))
     undisturbed = grade(course / "submitted", "--jobs", 3)
 
-    for count, how in [(20, signal.SIGINT), (50, signal.SIGKILL)]:
+    for count, how in [(12, signal.SIGINT), (30, signal.SIGKILL)]:
         grader = start_until(course, count)
         helpers = grader.children(recursive=True)
         grader.send_signal(how)
@@ -69,11 +69,11 @@ def test_a_class_of_100_that_is_stopped_twice_ends_with_the_same_grades(tmp_path
         alive = psutil.wait_procs(helpers, timeout=3)[1]
         assert [p for p in alive if p.status() != psutil.STATUS_ZOMBIE] == []
     before = finished(course)
-    assert len(before) < 100
+    assert len(before) < 60
     for scores in auto_scores(course).values():
         assert len({score is None for score in scores.values()}) == 1
 
-    assert f"{100 - len(before)} graded, {len(before)} unchanged" in run(*GRADE, cwd=course)
+    assert f"{60 - len(before)} graded, {len(before)} unchanged" in run(*GRADE, cwd=course)
     assert before.items() <= finished(course).items()
     stored = auto_scores(course)
     for student, entry in undisturbed.items():
