@@ -3,12 +3,13 @@
 import base64
 import mimetypes
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import quote, unquote
 
 from baserate.catalog import KIT, MANIFEST, Exercise
 from baserate.errors import UserError
+from baserate.storage import files_in
 
 _PICTURE_LINK = re.compile(r"""(!\[[^\]]*\]\(|<img\s[^>]*?src=["'])(<[^>]+>|[^)"'\s]+)""")
 
@@ -16,7 +17,8 @@ _PICTURE_LINK = re.compile(r"""(!\[[^\]]*\]\(|<img\s[^>]*?src=["'])(<[^>]+>|[^)"
 def assets_of(exercise: Exercise) -> dict[str, Path]:
     """By their paths from the lesson. A `data` folder beside `exercises` serves them all."""
     text, project = _public_text(exercise), exercise.folder.resolve().parents[1]
-    files = dict(_files_in(project / "data", "data/")) if project != KIT else {}
+    shared = files_in(project / "data") if project != KIT else {}
+    files = {f"data/{name}": path for name, path in shared.items()}
     return {
         name: path for name, path in (files | _own_files(exercise)).items() if _is_named(name, text)
     }
@@ -70,15 +72,8 @@ def beside_the_notebook(exercises: Sequence[Exercise]) -> dict[str, bytes]:
 def _own_files(exercise: Exercise) -> dict[str, Path]:
     usual = {MANIFEST, "generated.json", exercise.module_file}
     usual |= {exercise.lesson.name, exercise.visible_checks.name}
-    files = _files_in(exercise.folder, "")
+    files = files_in(exercise.folder).items()
     return {name: path for name, path in files if name not in usual and path.suffix != ".ipynb"}
-
-
-def _files_in(folder: Path, prefix: str) -> Iterator[tuple[str, Path]]:
-    for path in sorted(folder.rglob("*")):
-        name = path.relative_to(folder).as_posix()
-        if path.is_file() and not re.search(r"(^|/)(\.|__pycache__)", name):
-            yield prefix + name, path
 
 
 def _public_text(exercise: Exercise) -> str:

@@ -1,6 +1,7 @@
 """Reading and writing files so that an interruption leaves the old file or the new one."""
 
 import os
+import re
 import sys
 import tempfile
 import tomllib
@@ -8,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, TypeVar
-from zipfile import ZIP_DEFLATED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 import msgspec
 
@@ -24,12 +25,14 @@ def write_whole(path: Path, content: str | bytes, mode: int = 0o666) -> None:
         file.write(content.encode() if isinstance(content, str) else content)
 
 
-def write_zip(path: Path, entries: Iterable[tuple[str, str | bytes]]) -> None:
+def write_zip(
+    path: Path, entries: Iterable[tuple[str | ZipInfo, str | bytes]], mode: int = 0o666
+) -> None:
     if path.suffix.lower() != ".zip":
         raise UserError(f"{path}: the name must end in .zip")
-    with _replacing(path, 0o666) as file, ZipFile(file, "w", ZIP_DEFLATED) as archive:
+    with _replacing(path, mode) as file, ZipFile(file, "w") as archive:
         for name, content in entries:
-            archive.writestr(name, content)
+            archive.writestr(name, content, ZIP_DEFLATED)
 
 
 @contextmanager
@@ -57,9 +60,27 @@ def temporary_folder(prefix: str) -> Iterator[Path]:
         yield Path(folder)
 
 
+def files_in(folder: Path) -> dict[str, Path]:
+    """By their paths from it, at any depth, without the hidden ones and Python's caches."""
+    paths = {path.relative_to(folder).as_posix(): path for path in sorted(folder.rglob("*"))}
+    return {
+        name: path
+        for name, path in paths.items()
+        if path.is_file() and not re.search(r"(^|/)(\.|__pycache__)", name)
+    }
+
+
 def holds(path: Path, text: str) -> bool:
     """Whether the file is just this text, even if Git or an editor gave it Windows's line ends."""
     return path.exists() and path.read_bytes().splitlines() == text.encode().splitlines()
+
+
+def read_stored(path: Path, shape: type[T]) -> T | None:
+    """A JSON file that the kit wrote, if it has written one."""
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=shape) if path.exists() else None
+    except msgspec.DecodeError as error:
+        raise UserError(f"{path} is damaged, or from a later version: {error}") from None
 
 
 def read_toml(path: Path, shape: type[T]) -> T:

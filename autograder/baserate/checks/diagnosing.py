@@ -16,7 +16,7 @@ from baserate.checks.locating import located
 from baserate.checks.patterns import GENERAL, every_number, general_diagnosis
 from baserate.checks.rules import Check
 from baserate.checks.small_edits import one_edit_away
-from baserate.checks.trail import Comparison, DidNotRaise, Finding, TooSlow, Trail, current
+from baserate.checks.trail import Comparison, DidNotRaise, Finding, TooSlow, Trail, following
 from baserate.generated import KnownMistake, read_generated
 
 Body = Callable[[], object]
@@ -104,16 +104,15 @@ def _by_an_edit(check: Check, trail: Trail, body: Body) -> Finding | None:
 
     def passes(edited: Program) -> bool:
         # An edit's own results are not shown, so the check may stop at the first that is wrong.
-        token = current.set(attempt := Trail(lambda: host, False, trail.kept, False, trail.seconds))
+        attempt = Trail(lambda: host, False, trail.kept, False, trail.seconds)
         try:
-            host.load(edited)
-            body()
+            with following(attempt):
+                host.load(edited)
+                body()
         except Exception as error:
             if isinstance(error, Trouble) and error.kind in ("timeout", "died", "memory"):
                 raise
             return False
-        finally:
-            current.reset(token)
         return attempt.change is None
 
     try:

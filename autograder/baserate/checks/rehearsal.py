@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from baserate.checks.trail import Call, DidNotRaise, Proxy, Trail, current
+from baserate.checks.trail import Call, DidNotRaise, Proxy, Trail, following
 from baserate.checks.verdict import due
 
 
@@ -32,14 +32,11 @@ def what_was_due(check: Callable[[], object], trail: Trail) -> str:
     if trail.calls[-1:] != [trail.last_call]:
         return ""
     rehearsal = _Rehearsal(_no_host, True, trail.kept, False, 0, earlier=list(trail.calls))
-    token = current.set(rehearsal)
-    with suppress(Exception):
+    with suppress(Exception), following(rehearsal):
         try:
             check()
         except DidNotRaise as complaint:
             return "" if rehearsal.earlier else str(complaint)
-        finally:
-            current.reset(token)
     return next((due(c) for c in rehearsal.comparisons if isinstance(c.got, _AnyResult)), "")
 
 

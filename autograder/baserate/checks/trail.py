@@ -1,7 +1,8 @@
 """The trail of one check: what it called, what came back and what it expected."""
 
 import pickle
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -164,3 +165,13 @@ class Proxy:
 
     def __repr__(self) -> str:
         return repr(self._handle)
+
+
+@contextmanager
+def following(trail: Trail) -> Iterator[None]:
+    """Calls go on this trail for a while, and then on the check's own again."""
+    token = current.set(trail)
+    try:
+        yield
+    finally:
+        current.reset(token)

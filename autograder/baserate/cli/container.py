@@ -17,8 +17,8 @@ _FOLDER = "container"
 def container(course: Path) -> None:
     course = course.resolve()
     settings = read_settings(course)
-    written = [settings.solutions] if isinstance(settings.solutions, str) else settings.solutions
-    solutions = dict(zip(written, settings.solution_folders(course), strict=True))
+    folders = settings.solution_folders(course)
+    solutions = dict(zip(settings.solutions_as_written, folders, strict=True))
     # A due date without an offset is in this computer's zone.
     entries = recipe(course, solutions, get_localzone_name() or "UTC")
     folder = course / _FOLDER

@@ -2,13 +2,13 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, distribution, requires
 from pathlib import Path
 
 from baserate.catalog import KIT
-from baserate.learner.kit import KIT_FOLDER, with_the_kit
+from baserate.learner.kit import KIT_FOLDER, needs_of, with_the_kit
 
 Entries = dict[str, str | bytes]
 PYTHON = "/opt/baserate/bin/python"
@@ -22,7 +22,7 @@ def installation(kit_files: Iterable[Path], teaching: bool) -> Entries:
     return {
         "install.sh": script(Path(__file__).with_name("install.sh")),
         "python-version.txt": f"{sys.version_info.major}.{sys.version_info.minor}\n",
-        "pins.txt": "".join(f"{pin}\n" for pin in _pins([*_needs("baserate"), *extras])),
+        "pins.txt": "".join(f"{pin}\n" for pin in _pins([*needs_of("baserate"), *extras])),
         "extras.txt": "".join(f"{need}\n" for need in extras),
         **dict(with_the_kit("", {})),
         **{f"{bundled}/{p.relative_to(KIT).as_posix()}": p.read_bytes() for p in kit_files},
@@ -34,13 +34,6 @@ def script(path: Path) -> bytes:
     return path.read_text("utf-8").encode()
 
 
-def files_in(folder: Path) -> Iterator[Path]:
-    for path in sorted(folder.rglob("*")):
-        parts = path.relative_to(folder).parts
-        if path.is_file() and not any(part.startswith((".", "__pycache__")) for part in parts):
-            yield path
-
-
 def _pins(needs: list[str]) -> list[str]:
     """As constraints, so that what only this system needs is not installed there."""
     versions: dict[str, str] = {}
@@ -49,9 +42,5 @@ def _pins(needs: list[str]) -> list[str]:
             found = distribution(re.split(r"[^\w.-]", needs.pop())[0])
             if found.name not in versions:
                 versions[found.name] = found.version.partition("+")[0]
-                needs += _needs(found.name)
+                needs += needs_of(found.name)
     return sorted(f"{name}=={version}" for name, version in versions.items())
-
-
-def _needs(name: str) -> list[str]:
-    return [line for line in requires(name) or [] if not re.search(r"\bextra\s*==", line)]

@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from pathlib import Path, PurePath
 
 from baserate.catalog import KIT
-from baserate.containers.installation import Entries, files_in, installation
+from baserate.containers.installation import Entries, installation
 from baserate.errors import UserError
+from baserate.storage import files_in
 
 PORT = 8888
 _DOCKERFILE = """\
@@ -47,7 +48,7 @@ def recipe(course: Path, solutions: Mapping[str, Path], zone: str) -> Entries:
     name = "baserate-" + "".join(c for c in course.name.lower() if c.isascii() and c.isalnum())
     # JSON is YAML. Compose reads a single $ as a variable.
     compose = json.dumps({"name": name, "services": services}, indent=2, ensure_ascii=False)
-    kit_files = [*files_in(KIT / "exercises"), *files_in(KIT / "data")]
+    kit_files = [*files_in(KIT / "exercises").values(), *files_in(KIT / "data").values()]
     return installation(kit_files, teaching=True) | {
         "Dockerfile": _DOCKERFILE,
         "compose.yaml": compose.replace("$", "$$") + "\n",

@@ -8,9 +8,8 @@ import msgspec
 from baserate.course.folders import Course
 from baserate.course.intake import add_people
 from baserate.course.standings import read_people
-from baserate.errors import UserError
 from baserate.lms.roster import Person
-from baserate.storage import write_whole
+from baserate.storage import read_stored, write_whole
 
 _FILE = "roster.json"
 
@@ -28,11 +27,7 @@ class Turnover(NamedTuple):
 
 
 def read_enrolment(course: Course) -> Enrolment | None:
-    path = course.state_folder / _FILE
-    try:
-        return msgspec.json.decode(path.read_bytes(), type=Enrolment) if path.exists() else None
-    except msgspec.DecodeError as error:
-        raise UserError(f"{path} is damaged, or from a later version: {error}") from None
+    return read_stored(course.state_folder / _FILE, Enrolment)
 
 
 def enrol(course: Course, people: Sequence[Person]) -> Turnover:

@@ -83,9 +83,12 @@ class Settings(Struct, forbid_unknown_fields=True):
     late: LatePolicy = msgspec.field(default_factory=LatePolicy)
     assignments: dict[str, Any] = {}
 
+    @property
+    def solutions_as_written(self) -> list[str]:
+        return [self.solutions] if isinstance(self.solutions, str) else self.solutions
+
     def solution_folders(self, course: Path) -> list[Path]:
-        given = [self.solutions] if isinstance(self.solutions, str) else self.solutions
-        folders = [course / Path(each).expanduser() for each in given]
+        folders = [course / Path(each).expanduser() for each in self.solutions_as_written]
         if missing := [folder for folder in folders if not folder.is_dir()]:
             raise UserError(
                 f"{SETTINGS_FILE} says solutions are in {missing[0]}, which is missing."

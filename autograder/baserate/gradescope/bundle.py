@@ -1,21 +1,19 @@
 """The zip that an instructor uploads to Gradescope."""
 
-import io
 import re
 import stat
 from collections.abc import Iterator
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
+from zipfile import ZipInfo
 
 import msgspec
 
 from baserate.assets import assets_of
 from baserate.catalog import KIT, Exercise
-from baserate.containers.installation import PYTHON, Entries, files_in, installation
-from baserate.errors import UserError
+from baserate.containers.installation import PYTHON, Entries, installation
 from baserate.gradescope.terms import TERMS_FILE, Reveal, Terms
 from baserate.grading.suite import Suite
-from baserate.storage import write_whole
+from baserate.storage import files_in, write_zip
 
 _SETUP = f"""\
 #!/bin/sh
@@ -31,8 +29,6 @@ exec {PYTHON} -I -m baserate.gradescope /autograder
 
 
 def write_bundle(path: Path, suite: Suite, reveal: Reveal, minutes: int) -> None:
-    if path.suffix.lower() != ".zip":
-        raise UserError(f"{path}: the name must end in .zip")
     # Each folder of solutions keeps a project of its own, since two may name their data alike.
     folders = list(dict.fromkeys(exercise.solution.parent for exercise in suite.known))
     entries: Entries = {"setup.sh": _SETUP, "run_autograder": _RUN}
@@ -47,22 +43,22 @@ def write_bundle(path: Path, suite: Suite, reveal: Reveal, minutes: int) -> None
         Terms(suite.secret, solutions, points, reveal, minutes)
     )
     entries |= installation(sorted(kit_data), teaching=False)
-    archive = io.BytesIO()
-    with ZipFile(archive, "w") as zipped:
-        for name, content in entries.items():
-            entry = ZipInfo(name)
-            # Stated as Unix would, even on Windows, so that the scripts can be run.
-            entry.create_system = 3
-            entry.external_attr = (stat.S_IFREG | (0o644 if "/" in name else 0o755)) << 16
-            zipped.writestr(entry, content, ZIP_DEFLATED)
-    write_whole(path, archive.getvalue(), mode=0o600)
+    write_zip(path, ((_entry(name), content) for name, content in entries.items()), mode=0o600)
+
+
+def _entry(name: str) -> ZipInfo:
+    """Stated as Unix would, even on Windows, so that the scripts can be run."""
+    entry = ZipInfo(name)
+    entry.create_system = 3
+    entry.external_attr = (stat.S_IFREG | (0o644 if "/" in name else 0o755)) << 16
+    return entry
 
 
 def _files(exercise: Exercise) -> Iterator[tuple[str, Path]]:
     for kind, folder in [("exercises", exercise.folder), ("solutions", exercise.solution)]:
-        for file in files_in(folder):
+        for name, file in files_in(folder).items():
             if file.suffix != ".ipynb":
-                yield f"{kind}/{folder.name}/{file.relative_to(folder).as_posix()}", file
+                yield f"{kind}/{folder.name}/{name}", file
     project = exercise.folder.resolve().parents[1]
     if project != KIT:
         shared = [f for f in assets_of(exercise).values() if f.is_relative_to(project / "data")]
@@ -75,6 +71,6 @@ def _named_by(exercise: Exercise, data: Path, *more: Path) -> Iterator[Path]:
     """The files whose names stand in a string of its checks or its solutions."""
     sources = [exercise.visible_checks, *exercise.solution.rglob("*.py")]
     code = b"\n".join(path.read_bytes() for path in sources)
-    for file in (*files_in(data), *more):
+    for file in (*files_in(data).values(), *more):
         if re.search(rb"""["'/]%s["'.]""" % re.escape(file.stem.encode()), code):
             yield file

@@ -9,7 +9,7 @@ from baserate.catalog import Exercise
 from baserate.checks.api import expect, raises
 from baserate.checks.compare import same
 from baserate.checks.scoring import Score
-from baserate.checks.trail import Call, Proxy, Trail, current
+from baserate.checks.trail import Call, Proxy, Trail, current, following
 from baserate.grading.shrinking import nudged
 
 # What a right answer raises where a docstring says so.
@@ -53,13 +53,11 @@ class Oracle:
     def passes(self, check: Callable[[], object], score: Score) -> bool:
         """Whether the reference does."""
         self._hosts[0].begin(Start("", {}))
-        token = current.set(Trail(lambda: self._hosts[0], False, score.kept, False, 0))
         try:
-            check()
+            with following(Trail(lambda: self._hosts[0], False, score.kept, False, 0)):
+                check()
         except Exception:
             return False
-        finally:
-            current.reset(token)
         return True
 
     def is_sure_of(self, call: Call, due: Any) -> bool:
@@ -77,13 +75,11 @@ class Oracle:
 def _outcome(host: LocalHost, call: Call) -> Any:
     host.begin(Start("", {}, explains=True))
     trail = Trail(lambda: host, False, bool, False, 0)
-    token = current.set(trail)
     try:
-        result = replay(call)
+        with following(trail):
+            result = replay(call)
     except Trouble as trouble:
         is_its_own = trouble.advice and trouble.advice[0].endswith("own_raise")
         return _REFUSAL if is_its_own and _REFUSAL.__name__ in trouble.errors else None
-    finally:
-        current.reset(token)
     is_odd = isinstance(result, Proxy) or any(each.float_errors for each in trail.calls)
     return None if is_odd else result

@@ -62,10 +62,11 @@ def findings(workspace: Workspace, exercise: Exercise) -> Iterator[Finding]:
         writings.choices(exercise),
         writings.program(exercise).sources.get(exercise.name),
     )
+    left_out = ungraded(workspace, exercise)
     for name in (task.name for task in exercise.tasks):
         if name in choices:
             yield Finding(name, True, choices[name].place)
-        elif name not in ungraded(workspace, exercise):
+        elif name not in left_out:
             yield Finding(name, False, (source and source.misnamed.get(name)) or "blank")
     yield from written_answers(workspace, exercise)
 

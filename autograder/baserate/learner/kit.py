@@ -32,13 +32,17 @@ def with_the_kit(name: str, files: dict[str, bytes]) -> Iterator[tuple[str, str 
     """An assignment's folder with the data that it uses, and this very version of the kit."""
     files = dict(_data_named_in(files.values())) | files
     yield from ((f"{name}/{path}", content) for path, content in files.items())
-    needed = [line for line in requires("baserate") or [] if "extra ==" not in line]
-    dependencies = msgspec.json.encode(needed).decode()
+    dependencies = msgspec.json.encode(needs_of("baserate")).decode()
     pyproject = _PYPROJECT.format(version=__version__, dependencies=dependencies)
     yield f"{KIT_FOLDER}/pyproject.toml", pyproject
     for path in engine_files():
         yield f"{KIT_FOLDER}/baserate/{path.relative_to(PACKAGE).as_posix()}", path.read_bytes()
     yield f"{KIT_FOLDER}/baserate/bundled/data/README.md", (KIT / "data/README.md").read_bytes()
+
+
+def needs_of(package: str) -> list[str]:
+    """Without those of its extras."""
+    return [line for line in requires(package) or [] if not re.search(r"\bextra\s*==", line)]
 
 
 def _data_named_in(contents: Iterable[bytes]) -> Iterator[tuple[str, bytes]]:

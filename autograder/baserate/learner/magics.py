@@ -184,9 +184,8 @@ def _is_unsaved(live: Workspace, exercise: Exercise) -> bool:
 
 def _validate(workspace: Workspace, exercise: Exercise, task: str, failure: str) -> None:
     """nbgrader takes any change to a written answer for an answer, so a task's cell speaks up."""
-    graded = [
-        each.name for each in exercise.tasks if each.name not in ungraded(workspace, exercise)
-    ]
+    left_out = ungraded(workspace, exercise)
+    graded = [each.name for each in exercise.tasks if each.name not in left_out]
     for written in written_answers(workspace, exercise) if task in graded[-1:] else []:
         if not written.is_written:
             question = f"The {written.name} of lesson {exercise.number}, {exercise.name},"

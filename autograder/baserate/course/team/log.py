@@ -10,9 +10,8 @@ from msgspec import Struct
 
 from baserate.course.folders import Course
 from baserate.course.gradebook import Marking
-from baserate.errors import UserError
 from baserate.pages.standing import Item
-from baserate.storage import write_whole
+from baserate.storage import read_stored, write_whole
 
 KEY = re.compile(r"row-[0-9a-f]{12}")
 
@@ -108,11 +107,7 @@ def digest(content: bytes) -> str:
 
 
 def read_log(course: Course, name: str) -> Log:
-    path = _path(course, name)
-    try:
-        return msgspec.json.decode(path.read_bytes(), type=Log) if path.exists() else Log()
-    except msgspec.DecodeError as error:
-        raise UserError(f"{path} is damaged, or from a later version: {error}") from None
+    return read_stored(_path(course, name), Log) or Log()
 
 
 def save_log(course: Course, name: str, log: Log) -> None:
