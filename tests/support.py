@@ -9,8 +9,8 @@ import textwrap
 from pathlib import Path
 
 from baserate.authoring.mistakes import read_mistakes
+from baserate.built import read_built
 from baserate.catalog import exercises_for
-from baserate.generated import read_generated
 
 ROOT = Path(__file__).resolve().parents[1]
 SOLUTIONS = ROOT / "solutions"
@@ -38,7 +38,7 @@ def reference(name):
 
 
 def stub(name):
-    return read_generated(EXERCISES[name]).stub
+    return read_built(EXERCISES[name]).stub
 
 
 def edited(name, old, new):

@@ -8,8 +8,8 @@ import pytest
 
 from baserate.answers.values import Handle, plain
 from baserate.checks import same
+from baserate.checks.call_log import Comparison
 from baserate.checks.patterns import general_diagnosis
-from baserate.checks.trail import Comparison
 
 
 def matches(got, expected):

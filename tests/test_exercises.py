@@ -7,7 +7,7 @@ import zlib
 
 import pytest
 
-from baserate.generated import read_generated
+from baserate.built import read_built
 from support import EXERCISES, SOLUTIONS, grade, reference, run, write
 
 # Wraps every task. With LOG it notes what the reference gives; with KNOWN it can only repeat that.
@@ -77,7 +77,7 @@ def test_verify_passes_for_all_twelve(workspace):
     lines = run("baserate", "verify", cwd=workspace).splitlines()
     assert len(lines) == 12
     assert all(int(re.search(r"ok  (\d+) right", line)[1]) >= 3 for line in lines)
-    assert len({m.diagnosis for e in EXERCISES.values() for m in read_generated(e).mistakes}) >= 100
+    assert len({m.diagnosis for e in EXERCISES.values() for m in read_built(e).mistakes}) >= 100
 
 
 def test_memorising_the_examples_and_published_figures_earns_nothing(workspace, tmp_path):

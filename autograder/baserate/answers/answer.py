@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from baserate.answers.host import Host, Trouble
+from baserate.answers.host import Host, NoResult
 from baserate.answers.sources import Program
 
 
@@ -14,18 +14,18 @@ class Answer:
         # They come from a load that followed no input, so they are safe to show.
         self.warnings: list[str] = []
         self._is_new = True
-        self._hopeless: Trouble | None = None
+        self._hopeless: NoResult | None = None
 
     def load_into(self, host: Host) -> None:
         if self._hopeless:
             raise self._hopeless
         try:
             errors = host.load(self.program)
-        except Trouble as trouble:
-            if trouble.kind == "unloadable" or self.program.definitions_only:
-                self._hopeless = trouble
+        except NoResult as failure:
+            if failure.kind == "unloadable" or self.program.definitions_only:
+                self._hopeless = failure
                 raise
-            happened = "did not finish" if trouble.kind == "timeout" else "crashed"
+            happened = "did not finish" if failure.kind == "timeout" else "crashed"
             self.warnings.append(
                 f"The code outside the functions of {self.program.module}.py {happened}, "
                 "so only its definitions were loaded."

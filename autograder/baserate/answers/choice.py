@@ -16,8 +16,8 @@ from baserate.answers.gathering import Entry, Gathering, Outline
 from baserate.answers.notebooks import Notebook
 from baserate.answers.sources import Excerpt, Program, Source, importable_names
 from baserate.answers.statements import defined_names, essence, is_written
+from baserate.built import stub_of
 from baserate.catalog import Exercise
-from baserate.generated import stub_of
 
 _MISSPELLING_LIKENESS = 0.8
 # The notebooks that define a task, the likeliest first, each with its definitions in order.

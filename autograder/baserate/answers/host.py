@@ -26,7 +26,7 @@ LEFT_OVER = "LeftOver"
 Kind = Literal["raised", "todo", "unloadable", "exited", "memory", "too_large", "died", "timeout"]
 
 
-class Trouble(Exception):
+class NoResult(Exception):
     """The answer gave no result.
 
     `detail` and `errors` (the exception's class and its bases) come from the answer, which may
@@ -93,14 +93,14 @@ class LocalHost:
 
     def load(self, program: Program) -> list[str]:
         if program.module not in program.sources:
-            raise Trouble("unloadable", f"{program.module}.py is missing.")
+            raise NoResult("unloadable", f"{program.module}.py is missing.")
         self.program = program
         self._loader = Loader(program, self._confined, self._calls.follow)
         _seed_everything()
         try:
             self._objects: list[Any] = [self._loader.load()]
         except UNREADABLE as error:
-            raise Trouble("unloadable", self._loader.describe(error)) from None
+            raise NoResult("unloadable", self._loader.describe(error)) from None
         return list(
             dict.fromkeys(map(self._loader.describe, self._loader.errors[:MAX_LOAD_ERRORS]))
         )
@@ -140,12 +140,12 @@ class LocalHost:
                 changed = changed_argument(member, given, pickle.loads(request.arguments))
             return wire.encode(["ok", value, changed, observer.float_errors])
         except (Exception, SystemExit) as error:
-            trouble = self._trouble(error)
-            if self._explains and trouble.kind == "raised" and LEFT_OVER not in trouble.errors:
-                variables, trouble.advice = observer.explain(error)
-                trouble.detail = "\n".join([trouble.detail, *variables])
+            failure = self._failure(error)
+            if self._explains and failure.kind == "raised" and LEFT_OVER not in failure.errors:
+                variables, failure.advice = observer.explain(error)
+                failure.detail = "\n".join([failure.detail, *variables])
             # The original frames stay last in the traceback, where --pdb opens.
-            raise trouble.with_traceback(error.__traceback__) from None
+            raise failure.with_traceback(error.__traceback__) from None
 
     def _keep(self, value: object) -> Handle:
         """The same object always gets the same handle, so `fit(...) is self` can be checked."""
@@ -155,22 +155,22 @@ class LocalHost:
             self._objects.append(value)
         return Handle(number, type(value).__name__)
 
-    def _trouble(self, error: BaseException) -> Trouble:
+    def _failure(self, error: BaseException) -> NoResult:
         kind: Kind = "raised"
         if isinstance(error, NameError) and error.name in self._loader.undefined:
             kind, error = "unloadable", self._loader.undefined[error.name]
         bases = tuple(base.__name__ for base in type(error).__mro__)
         if isinstance(error, NotImplementedError) and self._loader.is_left_over(error):
-            return Trouble("raised", self._loader.describe(error), (*bases, LEFT_OVER))
+            return NoResult("raised", self._loader.describe(error), (*bases, LEFT_OVER))
         for error_type, its_kind in _KINDS:
             if isinstance(error, error_type):
                 kind = its_kind
         misnamed = self.program.sources[self.program.module].misnamed
         if kind == "todo" and self._task in misnamed:
-            return Trouble("unloadable", misnamed[self._task])
+            return NoResult("unloadable", misnamed[self._task])
         if kind in ("todo", "too_large"):
-            return Trouble(kind, str(error) if isinstance(error, NotDefined) else "")
-        return Trouble(kind, self._loader.describe(error), bases)
+            return NoResult(kind, str(error) if isinstance(error, NotDefined) else "")
+        return NoResult(kind, self._loader.describe(error), bases)
 
 
 _KINDS: tuple[tuple[type[BaseException], Kind], ...] = (

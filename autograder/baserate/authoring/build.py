@@ -9,11 +9,11 @@ from tqdm import tqdm
 from baserate.authoring.mistakes import Mistake, read_mistakes, submission_with
 from baserate.authoring.pairs import paired, to_name
 from baserate.authoring.stubs import make_stub
+from baserate.built import Built, KnownMistake, built_file, read_built
 from baserate.catalog import Exercise
 from baserate.checks.compare import same
 from baserate.checks.recognising import telling_digest
 from baserate.errors import UserError
-from baserate.generated import Generated, KnownMistake, generated_file, read_generated
 from baserate.grading.job import Graded, Job, Mode
 from baserate.grading.pool import Pool
 from baserate.grading.suite import Suite
@@ -23,13 +23,13 @@ from baserate.storage import write_whole
 def build(exercise: Exercise, suite: Suite, pool: Pool) -> Iterator[str]:
     """Write what is out of date, and say what was done."""
     stub_file = exercise.folder / exercise.module_file
-    if not generated_file(exercise).exists():
-        _write(exercise, Generated(1, "", []))
-    old, new = read_generated(exercise), derive(exercise, suite, pool)
+    if not built_file(exercise).exists():
+        _write(exercise, Built(1, "", []))
+    old, new = read_built(exercise), derive(exercise, suite, pool)
     if is_stale(old, new) or not old.pairs_from:
         _add_pairs(exercise, suite, pool, new)
         _write(exercise, new)
-        yield f"wrote {generated_file(exercise)}"
+        yield f"wrote {built_file(exercise)}"
     current = stub_file.read_text("utf-8") if stub_file.exists() else old.stub
     if current not in (old.stub, new.stub):
         yield f"kept {stub_file}, which was edited; `baserate reset {exercise.name}` replaces it"
@@ -38,7 +38,7 @@ def build(exercise: Exercise, suite: Suite, pool: Pool) -> Iterator[str]:
         yield f"wrote {stub_file}"
 
 
-def derive(exercise: Exercise, suite: Suite, pool: Pool) -> Generated:
+def derive(exercise: Exercise, suite: Suite, pool: Pool) -> Built:
     """Run each known mistake through the visible checks, and record the results it gives."""
     stub = make_stub(exercise.reference)
     mistakes = [m for m in read_mistakes(exercise) if m.diagnosis]
@@ -57,13 +57,13 @@ def derive(exercise: Exercise, suite: Suite, pool: Pool) -> Generated:
     # A change to the checks or the reference shows in the fingerprints.
     edits = repr([(mistake.task, mistake.name, mistake.edits) for mistake in mistakes])
     digest = hashlib.sha256(edits.encode()).hexdigest()[:16]
-    return Generated(1, stub, list(known.values()), digest)
+    return Built(1, stub, list(known.values()), digest)
 
 
-def _add_pairs(exercise: Exercise, suite: Suite, pool: Pool, generated: Generated) -> None:
+def _add_pairs(exercise: Exercise, suite: Suite, pool: Pool, built: Built) -> None:
     """There are thousands, so `verify` does not work them out again."""
     reference = exercise.reference.read_text("utf-8-sig")
-    known = {(each.task, each.name): each for each in generated.mistakes}
+    known = {(each.task, each.name): each for each in built.mistakes}
     mistakes = read_mistakes(exercise)
     by_results = [m for m in mistakes if m.diagnosis and known[m.task, m.name].fingerprints]
     runs = [
@@ -97,16 +97,16 @@ def must_be_graded(graded: Graded) -> Graded:
     return graded
 
 
-def is_stale(stored: Generated, fresh: Generated) -> bool:
+def is_stale(stored: Built, fresh: Built) -> bool:
     alone = [msgspec.structs.replace(each, beside_another=[]) for each in stored.mistakes]
-    comparable = Generated(1, stored.stub, alone, stored.pairs_from or fresh.pairs_from)
+    comparable = Built(1, stored.stub, alone, stored.pairs_from or fresh.pairs_from)
     # The last digits of a result vary between machines.
     return not same(msgspec.to_builtins(comparable), msgspec.to_builtins(fresh))
 
 
-def _write(exercise: Exercise, generated: Generated) -> None:
+def _write(exercise: Exercise, built: Built) -> None:
     encode = msgspec.json.encode
-    mistakes = b",\n".join(encode(mistake) for mistake in generated.mistakes)
+    mistakes = b",\n".join(encode(mistake) for mistake in built.mistakes)
     content = b'{"version":%d,\n"pairs_from":%b,\n"stub":%b,\n"mistakes":[\n%b\n]}\n'
-    fields = (1, encode(generated.pairs_from), encode(generated.stub), mistakes)
-    write_whole(generated_file(exercise), content % fields)
+    fields = (1, encode(built.pairs_from), encode(built.stub), mistakes)
+    write_whole(built_file(exercise), content % fields)

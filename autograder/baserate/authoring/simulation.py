@@ -4,8 +4,8 @@ import random
 from collections.abc import Iterator, Sequence
 
 from baserate.authoring.mistakes import read_alternatives, read_mistakes
+from baserate.built import read_built
 from baserate.catalog import Exercise
-from baserate.generated import read_generated
 
 # For each exercise: NumPy as in the reference, a known mistake, another right answer, or nothing.
 SHARES = (0.5, 0.3, 0.15, 0.05)
@@ -34,4 +34,4 @@ def _answers(exercise: Exercise, chance: random.Random) -> list[list[str]]:
     # In a class, one or two mistakes are far more common than the rest.
     wrong += chance.sample(wrong, min(2, len(wrong))) * len(wrong)
     alternatives = list(read_alternatives(exercise).values())
-    return [[reference], wrong, alternatives, [read_generated(exercise).stub]]
+    return [[reference], wrong, alternatives, [read_built(exercise).stub]]

@@ -9,9 +9,9 @@ from baserate.answers.statements import needed_by
 from baserate.assets import missing_pictures
 from baserate.authoring.build import derive, is_stale, mistake_job, must_be_graded
 from baserate.authoring.mistakes import Mistake, read_alternatives, read_mistakes, submission_with
+from baserate.built import built_file, read_built
 from baserate.catalog import Exercise
 from baserate.checks.small_edits import PREFIX as TRIED
-from baserate.generated import generated_file, read_generated
 from baserate.grading.job import Graded, Job, Mode
 from baserate.grading.pool import Pool
 from baserate.grading.suite import Suite
@@ -30,9 +30,9 @@ def problems_in(exercise: Exercise, suite: Suite, pool: Pool) -> Iterator[str]:
     for question in questions_of(exercise):
         if not question.model_answer.is_file():
             yield f"{question.model_answer}, the model answer to its {question.label}, is missing"
-    stored, fresh = read_generated(exercise), derive(exercise, suite, pool)
+    stored, fresh = read_built(exercise), derive(exercise, suite, pool)
     if is_stale(stored, fresh):
-        yield f"{generated_file(exercise)} is stale: run `baserate build {exercise.name}`"
+        yield f"{built_file(exercise)} is stale: run `baserate build {exercise.name}`"
         return
     stub_file = exercise.folder / exercise.module_file
     if not stub_file.exists() or stub_file.read_text("utf-8") != fresh.stub:

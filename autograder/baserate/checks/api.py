@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baserate.answers.display import show
-from baserate.answers.host import Trouble
+from baserate.answers.host import NoResult
+from baserate.checks.call_log import Comparison, DidNotRaise, Wrong, current
 from baserate.checks.compare import is_sequence, same, same_but_rounded
-from baserate.checks.trail import Comparison, DidNotRaise, Wrong, current
 
 
 def expect(
@@ -20,10 +20,10 @@ def expect(
 
     `digits` compares with a figure printed to that many decimals.
     """
-    trail, atol = current.get(), atol if digits is None else 0.5000001 * 10.0**-digits
-    equal = same(got, expected, atol) or (trail.may_round and same_but_rounded(got, expected))
-    trail.comparisons.append(Comparison(trail.last_call, what, got, expected, equal, atol))
-    if not equal and not trail.thorough:
+    log, atol = current.get(), atol if digits is None else 0.5000001 * 10.0**-digits
+    equal = same(got, expected, atol) or (log.may_round and same_but_rounded(got, expected))
+    log.comparisons.append(Comparison(log.last_call, what, got, expected, equal, atol))
+    if not equal and not log.is_visible:
         raise Wrong("")
 
 
@@ -43,8 +43,8 @@ def raises(error: type[Exception], *, mistake: str | None = None) -> Iterator[No
     """The answer must raise `error`. `mistake` is named if it returns instead."""
     try:
         yield
-    except Trouble as trouble:
-        if trouble.kind != "raised" or error.__name__ not in trouble.errors:
+    except NoResult as failure:
+        if failure.kind != "raised" or error.__name__ not in failure.errors:
             raise
     else:
         raise DidNotRaise(f"expected it to raise {error.__name__}", mistake)
@@ -55,9 +55,9 @@ def blame(error: type[Exception], mistake: str) -> Iterator[None]:
     """If the answer raises `error` on this input, that proves `mistake`."""
     try:
         yield
-    except Trouble as trouble:
-        if trouble.kind == "raised" and error.__name__ in trouble.errors:
-            trouble.mistake = mistake
+    except NoResult as failure:
+        if failure.kind == "raised" and error.__name__ in failure.errors:
+            failure.mistake = mistake
         raise
 
 

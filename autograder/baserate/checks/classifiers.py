@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
-from baserate.answers.host import Trouble
+from baserate.answers.host import NoResult
 from baserate.checks.api import as_array, expect, kept, require
+from baserate.checks.call_log import Wrong, current
 from baserate.checks.compare import same
 from baserate.checks.inputs import SECRET_CASES
 from baserate.checks.rules import check
-from baserate.checks.trail import Wrong, current
 
 LOGS, PROBABILITIES, LABELS = "predict_joint_log_proba", "predict_proba", "predict"
 
@@ -73,8 +73,8 @@ def classifier_rules(*tasks: str) -> dict[str, Callable[..., None]]:
             model = _fitted(answer, task, case)
             try:
                 _expect_method(model, task, case, LABELS)
-            except (Trouble, Wrong) as error:
-                is_stopped = isinstance(error, Trouble) and error.kind not in ("raised", "todo")
+            except (NoResult, Wrong) as error:
+                is_stopped = isinstance(error, NoResult) and error.kind not in ("raised", "todo")
                 if is_stopped or not (faulty := _faulty_method()):
                     raise
                 # It may build on that method, which has cost its points already.
@@ -130,8 +130,8 @@ def _expect_of_new_models(answer: Any, task: str, cases: Sequence[Case], method:
 def _is_repeatable(answer: Any, task: str, case: Case, method: str, result: Any) -> bool:
     try:
         return same(getattr(_fitted(answer, task, case, False), method)(case.queries), result)
-    except Trouble as trouble:
-        if trouble.kind != "raised":
+    except NoResult as failure:
+        if failure.kind != "raised":
             raise
         return False
 

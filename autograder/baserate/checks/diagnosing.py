@@ -9,15 +9,15 @@ import numpy as np
 
 from baserate.answers.excerpts import code_by_task
 from baserate.answers.explaining.errors import PREFIX as SEEN
-from baserate.answers.host import LEFT_OVER, Trouble
+from baserate.answers.host import LEFT_OVER, NoResult
 from baserate.answers.sources import Program
+from baserate.built import KnownMistake, read_built
 from baserate.checks import recognising
+from baserate.checks.call_log import CallLog, Comparison, DidNotRaise, Finding, TooSlow, following
 from baserate.checks.locating import located
 from baserate.checks.patterns import GENERAL, every_number, general_diagnosis
 from baserate.checks.rules import Check
 from baserate.checks.small_edits import one_edit_away
-from baserate.checks.trail import Comparison, DidNotRaise, Finding, TooSlow, Trail, following
-from baserate.generated import KnownMistake, read_generated
 
 Body = Callable[[], object]
 # With fewer, a wrong edit might put them all right by chance.
@@ -35,28 +35,28 @@ class Diagnosis:
     is_one_of_two: bool = False
 
 
-def of_wrong_results(check: Check, trail: Trail, body: Body) -> Diagnosis | None:
+def of_wrong_results(check: Check, log: CallLog, body: Body) -> Diagnosis | None:
     # An answer can return anything, and a diagnosis is never worth leaving it ungraded.
     with suppress(
         TypeError, ValueError, LookupError, ArithmeticError, AttributeError, RecursionError
     ):
-        return next(_of_wrong_results(check, trail, body), None)
+        return next(_of_wrong_results(check, log, body), None)
     return None
 
 
-def of_error(check: Check, trail: Trail, error: Exception) -> Diagnosis | None:
-    mistake, call = getattr(error, "mistake", None), trail.last_call
+def of_error(check: Check, log: CallLog, error: Exception) -> Diagnosis | None:
+    mistake, call = getattr(error, "mistake", None), log.last_call
     if isinstance(error, TooSlow):
         return Diagnosis(
             "too_slow", f"{_TOO_SLOW} {error.where}" if error.where else GENERAL["too_slow"]
         )
-    if isinstance(error, Trouble):
+    if isinstance(error, NoResult):
         if LEFT_OVER in error.errors:
-            return _named(check, trail, "left_over_raise")
+            return _named(check, log, "left_over_raise")
         if error.advice:
             name, text = error.advice
             # What the input proves comes first, and then what the values show.
-            if proven := mistake not in GENERAL and _named(check, trail, mistake):
+            if proven := mistake not in GENERAL and _named(check, log, mistake):
                 return Diagnosis(mistake, f"{proven.text} {text}")
             usual = name.removeprefix(SEEN)
             return Diagnosis(usual if usual in GENERAL else name, text)
@@ -68,11 +68,11 @@ def of_error(check: Check, trail: Trail, error: Exception) -> Diagnosis | None:
             mistake = "fit_returns_none" if call.name == "fit" else "returns_none"
         if isinstance(error, DidNotRaise) and repr(call.result).endswith("Error object>"):
             mistake = "error_returned"
-    return _named(check, trail, mistake)
+    return _named(check, log, mistake)
 
 
-def _of_wrong_results(check: Check, trail: Trail, body: Body) -> Iterator[Diagnosis]:
-    comparisons = list(trail.comparisons)
+def _of_wrong_results(check: Check, log: CallLog, body: Body) -> Iterator[Diagnosis]:
+    comparisons = list(log.comparisons)
     # Any number of mistakes give nothing but NaN, unless the check is of one special case.
     results = every_number([each.got for each in comparisons])
     not_finite = _not_finite(next(each for each in comparisons if not each.equal))
@@ -83,44 +83,44 @@ def _of_wrong_results(check: Check, trail: Trail, body: Body) -> Iterator[Diagno
     ):
         yield not_finite
     if found := recognising.alone(check, comparisons):
-        yield _known(check, trail, found)
+        yield _known(check, log, found)
     if not_finite:
         yield not_finite
     if pattern := general_diagnosis(comparisons):
         yield Diagnosis(*pattern, quotes_the_answer="{" in GENERAL[pattern[0]])
     if found := recognising.beside_another(check, comparisons):
-        yield replace(_known(check, trail, found), is_one_of_two=True)
-    if len(comparisons) >= _EXAMPLES_FOR_AN_EDIT and (finding := _by_an_edit(check, trail, body)):
+        yield replace(_known(check, log, found), is_one_of_two=True)
+    if len(comparisons) >= _EXAMPLES_FOR_AN_EDIT and (finding := _by_an_edit(check, log, body)):
         yield Diagnosis(*finding)
-    with suppress(Trouble):
-        if trail.fallback and (finding := trail.fallback()):
+    with suppress(NoResult):
+        if log.fallback and (finding := log.fallback()):
             yield Diagnosis(*finding)
     if place := located(check, comparisons):
         yield Diagnosis(None, place)
 
 
-def _by_an_edit(check: Check, trail: Trail, body: Body) -> Finding | None:
-    host, program = trail.host, trail.host.program
+def _by_an_edit(check: Check, log: CallLog, body: Body) -> Finding | None:
+    host, program = log.host, log.host.program
 
     def passes(edited: Program) -> bool:
         # An edit's own results are not shown, so the check may stop at the first that is wrong.
-        attempt = Trail(lambda: host, False, trail.kept, False, trail.seconds)
+        attempt = CallLog(lambda: host, False, log.kept, False, log.seconds)
         try:
             with following(attempt):
                 host.load(edited)
                 body()
         except Exception as error:
-            if isinstance(error, Trouble) and error.kind in ("timeout", "died", "memory"):
+            if isinstance(error, NoResult) and error.kind in ("timeout", "died", "memory"):
                 raise
             return False
         return attempt.change is None
 
     try:
-        with suppress(Trouble), redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
+        with suppress(NoResult), redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
             return one_edit_away(check, program, passes)
         return None
     finally:
-        with suppress(Trouble), redirect_stdout(io.StringIO()):
+        with suppress(NoResult), redirect_stdout(io.StringIO()):
             host.load(program)
 
 
@@ -139,19 +139,19 @@ def _not_finite(comparison: Comparison) -> Diagnosis | None:
     return None
 
 
-def _known(check: Check, trail: Trail, known: KnownMistake) -> Diagnosis:
-    return Diagnosis(known.name, _true_of_the_code(known.diagnosis, check, trail), False)
+def _known(check: Check, log: CallLog, known: KnownMistake) -> Diagnosis:
+    return Diagnosis(known.name, _true_of_the_code(known.diagnosis, check, log), False)
 
 
-def _named(check: Check, trail: Trail, mistake: str | None) -> Diagnosis | None:
-    own = (each for each in read_generated(check.exercise).mistakes if each.task == check.task)
+def _named(check: Check, log: CallLog, mistake: str | None) -> Diagnosis | None:
+    own = (each for each in read_built(check.exercise).mistakes if each.task == check.task)
     text = next(
         (each.diagnosis for each in own if each.name == mistake), GENERAL.get(mistake or "")
     )
-    return Diagnosis(mistake, _true_of_the_code(text, check, trail), False) if text else None
+    return Diagnosis(mistake, _true_of_the_code(text, check, log), False) if text else None
 
 
-def _true_of_the_code(text: str, check: Check, trail: Trail) -> str:
+def _true_of_the_code(text: str, check: Check, log: CallLog) -> str:
     if "`" not in text:
         return text
-    return recognising.true_of(text, code_by_task(trail.host.program, check.exercise)[check.task])
+    return recognising.true_of(text, code_by_task(log.host.program, check.exercise)[check.task])

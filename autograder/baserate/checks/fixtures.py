@@ -8,8 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 from baserate.answers.host import MODULE
+from baserate.checks.call_log import Proxy
 from baserate.checks.rules import Check
-from baserate.checks.trail import Proxy
 
 CHECK = pytest.StashKey[Check]()
 SECRET = pytest.StashKey[str]()

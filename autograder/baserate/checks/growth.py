@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from baserate.answers.host import Trouble
-from baserate.checks.trail import TooSlow, current
+from baserate.answers.host import NoResult
+from baserate.checks.call_log import TooSlow, current
 
 _STEP, _FEWEST_ROWS = 4, 200
 # Below this a time is mostly noise. Past this many times the limit, no noise explains a forecast.
@@ -21,30 +21,30 @@ def keeps_up(
 
     It is timed on ever more rows, until it is clear which way that goes.
     """
-    trail, before, where = current.get(), math.inf, ""
+    log, before, where = current.get(), math.inf, ""
     steps = int(math.log(max(rows / _FEWEST_ROWS, 1), _STEP))
     for size in (rows // _STEP**step for step in range(steps, -1, -1)):
         arguments, further = build(np.random.default_rng(0), size), rows / size
         try:
-            seconds = trail.time(task, arguments)
-        except Trouble as trouble:
-            if trouble.kind != "timeout" or not where:
+            seconds = log.time(task, arguments)
+        except NoResult as failure:
+            if failure.kind != "timeout" or not where:
                 raise
-            raise TooSlow(f"did not finish within {trail.seconds:g} s.", where) from None
-        if seconds * further**2 < trail.seconds:
+            raise TooSlow(f"did not finish within {log.seconds:g} s.", where) from None
+        if seconds * further**2 < log.seconds:
             return  # It would be in time even if it were quadratic.
-        if _forecast(seconds, before, further) > _BEYOND_DOUBT * trail.seconds:
-            seconds = min(seconds, trail.time(task, arguments))
-        if (forecast := _forecast(seconds, before, further)) > _BEYOND_DOUBT * trail.seconds:
+        if _forecast(seconds, before, further) > _BEYOND_DOUBT * log.seconds:
+            seconds = min(seconds, log.time(task, arguments))
+        if (forecast := _forecast(seconds, before, further)) > _BEYOND_DOUBT * log.seconds:
             raise TooSlow(
                 f"took {seconds:.2g} s on {size:,} rows, {seconds / before:.0f} times as long as "
                 f"on {size // _STEP:,}. At that rate {rows:,} would take about {forecast:,.0f} s, "
-                f"and the limit is {trail.seconds:g} s.",
-                trail.where_time_goes(task, arguments),
+                f"and the limit is {log.seconds:g} s.",
+                log.where_time_goes(task, arguments),
             )
         # Once it has been stopped, it is too late to look.
-        if size < rows and seconds * _STEP**2 > trail.seconds / 2:
-            where = where or trail.where_time_goes(task, arguments)
+        if size < rows and seconds * _STEP**2 > log.seconds / 2:
+            where = where or log.where_time_goes(task, arguments)
         before = seconds
 
 

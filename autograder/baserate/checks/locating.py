@@ -9,10 +9,10 @@ import numpy as np
 
 from baserate.answers.display import show
 from baserate.answers.values import Table
+from baserate.built import read_built
+from baserate.checks.call_log import Comparison
 from baserate.checks.compare import first_difference, is_sequence, same
 from baserate.checks.rules import Check
-from baserate.checks.trail import Comparison
-from baserate.generated import read_generated
 
 
 def located(check: Check, comparisons: Sequence[Comparison]) -> str | None:
@@ -59,7 +59,7 @@ def _among_outputs(outputs: dict[str, tuple[Any, Any]]) -> str:
 
 def _output_names(check: Check, count: int) -> list[str]:
     """As the task's docstring gives them: "Return `(precision, recall, thresholds)`"."""
-    for node in ast.parse(read_generated(check.exercise).stub).body:
+    for node in ast.parse(read_built(check.exercise).stub).body:
         if isinstance(node, ast.FunctionDef) and node.name == check.task:
             for names in re.findall(r"`\((\w+(?:, \w+)+)\)`", ast.get_docstring(node) or ""):
                 if names.count(",") == count - 1:

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baserate.answers.display import show
+from baserate.checks.call_log import Comparison
 from baserate.checks.compare import is_sequence, numbers_in, same
-from baserate.checks.trail import Comparison
 
 GENERAL = {
     "returns_none": "The function returns None. Does every path end in `return`? "

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from baserate.answers.values import Table
+from baserate.built import KnownMistake, read_built
+from baserate.checks.call_log import Comparison
 from baserate.checks.compare import same
 from baserate.checks.patterns import general_diagnosis
 from baserate.checks.rules import Check
-from baserate.checks.trail import Comparison
-from baserate.generated import KnownMistake, read_generated
 
 # Many mistakes give these. Several other numbers are seldom all reached in two ways.
 _PLAIN_NUMBERS, _TELLING_NUMBERS = {0.0, 0.5, 1.0, -1.0}, 2
@@ -37,7 +37,7 @@ def beside_another(check: Check, comparisons: Sequence[Comparison]) -> KnownMist
     given = [_storable(each.call.args) for each in comparisons if each.call]
     if not _is_telling(fingerprint(comparisons), given):
         return None
-    own = [each for each in read_generated(check.exercise).mistakes if each.task == check.task]
+    own = [each for each in read_built(check.exercise).mistakes if each.task == check.task]
     digest = telling_digest(check.name, fingerprint(comparisons))
     if listed := next((each for each in own if digest in each.beside_another), None):
         return listed
@@ -123,7 +123,7 @@ def _parts(value: Any, expected: Any, is_stored: bool = False) -> list[Any]:
 
 
 def _recorded(check: Check) -> Iterator[tuple[KnownMistake, list[Any]]]:
-    for known in read_generated(check.exercise).mistakes:
+    for known in read_built(check.exercise).mistakes:
         for name, results in known.fingerprints:
             if (known.task, name) == (check.task, check.name):
                 yield known, results

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import pytest
 
-from baserate.answers.host import Host, Trouble
+from baserate.answers.host import Host, NoResult
 from baserate.catalog import Exercise, Task
 from baserate.checks import fixtures
+from baserate.checks.call_log import CallLog, current
+from baserate.checks.expected import what_was_due
 from baserate.checks.fixtures import CHECK, SECRET
-from baserate.checks.rehearsal import what_was_due
 from baserate.checks.rules import UNROUNDED, VISIBLE, Check, read_mark
 from baserate.checks.scoring import Score
-from baserate.checks.trail import Trail, current
 from baserate.checks.verdict import Verdict, reach_verdict
 from baserate.datasets import look_also_in
 from baserate.errors import GraderFault
@@ -110,23 +110,23 @@ def run_check(
     is_visible, error = check.part == VISIBLE, None
     may_round = score.has(UNROUNDED) and score.is_unproven(UNROUNDED)
     may_round &= check.part not in (VISIBLE, UNROUNDED)
-    trail = Trail(find_host, is_visible, score.kept, may_round, check.seconds)
-    current.set(trail)
+    log = CallLog(find_host, is_visible, score.kept, may_round, check.seconds)
+    current.set(log)
     try:
         body()
     except Exception as raised:
         # Until the answer has been called, only the check itself can be at fault.
-        unprovoked = trail.last_call is None and not isinstance(raised, Trouble)
+        unprovoked = log.last_call is None and not isinstance(raised, NoResult)
         if unprovoked or isinstance(raised, _NOT_THE_ANSWERS):
             raise
         error = raised
-    if error is None and trail.last_call is None:
+    if error is None and log.last_call is None:
         raise GraderFault(
             f"{check.exercise.name}: {check.name} never calls the answer, so it cannot fail."
         )
-    verdict = reach_verdict(check, trail, error, body)
-    if is_visible and isinstance(error, Trouble) and verdict.call and not verdict.due:
-        verdict.due = what_was_due(body, trail)
+    verdict = reach_verdict(check, log, error, body)
+    if is_visible and isinstance(error, NoResult) and verdict.call and not verdict.due:
+        verdict.due = what_was_due(body, log)
         verdict.counterexample += f"\n{verdict.due}" if verdict.due else ""
     return verdict, error
 

@@ -18,8 +18,8 @@ from baserate.answers.explaining.scene import quoted
 from baserate.answers.restrictions import is_debugging
 from baserate.answers.sources import Program, Source
 from baserate.answers.statements import UNREADABLE, Definition, parse
+from baserate.checks.call_log import Finding
 from baserate.checks.rules import Check
-from baserate.checks.trail import Finding
 
 PREFIX = "edit:"
 _MAX_EDITS = 150

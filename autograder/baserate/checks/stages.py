@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from baserate.answers.display import show
+from baserate.checks.call_log import Finding, current
 from baserate.checks.compare import numbers_in, same
-from baserate.checks.trail import Finding, current
 
 
 def by_stages(

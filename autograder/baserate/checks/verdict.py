@@ -1,4 +1,4 @@
-"""From the trail of one check to its verdict, and the mistake behind it."""
+"""From the log of one check to its verdict, and the mistake behind it."""
 
 import hashlib
 import re
@@ -8,19 +8,19 @@ from typing import Any
 
 from baserate.answers.calls import Form
 from baserate.answers.display import show, show_exactly
-from baserate.answers.host import Kind, Trouble
+from baserate.answers.host import Kind, NoResult
+from baserate.checks.call_log import Call, CallLog, Comparison, DidNotRaise, TooSlow
 from baserate.checks.compare import first_difference
 from baserate.checks.diagnosing import Body, Diagnosis, of_error, of_wrong_results
 from baserate.checks.patterns import GENERAL
 from baserate.checks.recognising import fingerprint
 from baserate.checks.rules import Check
-from baserate.checks.trail import Call, Comparison, DidNotRaise, TooSlow, Trail
 from baserate.results import Status
 
 WRONG_RESULT = "gave a wrong result"
 _TWO_MISTAKES = "\nThe results point to two mistakes. Mend this one first."
 # The words hold nothing from the answer, so they are safe to show for a hidden input.
-_TROUBLES: dict[Kind, tuple[Status, str]] = {
+_FAILURES: dict[Kind, tuple[Status, str]] = {
     "raised": ("failed", "raised an error"),
     "todo": ("todo", "is not written yet"),
     "unloadable": ("error", "needs an import or a name that is not available"),
@@ -71,15 +71,15 @@ class Verdict:
         return all(self.merit)
 
 
-def reach_verdict(check: Check, trail: Trail, error: Exception | None, body: Body) -> Verdict:
+def reach_verdict(check: Check, log: CallLog, error: Exception | None, body: Body) -> Verdict:
     # Only instructors see a hidden input, and they need every digit of it.
-    shown: Callable[[Any], str] = show if trail.thorough else show_exactly
-    called = dict(trail.host.called) if trail.last_call else {}
-    verdict = _on_the_results(check, trail, error, shown, body)
+    shown: Callable[[Any], str] = show if log.is_visible else show_exactly
+    called = dict(log.host.called) if log.last_call else {}
+    verdict = _on_the_results(check, log, error, shown, body)
     verdict.called = called
-    verdict.could_change = trail.could_change
-    if trail.change and not trail.thorough:
-        call, name = trail.change
+    verdict.could_change = log.could_change
+    if log.change and not log.is_visible:
+        call, name = log.change
         example, mistake = f"{call.text(shown)}\nchanged its argument {name}", "changed_arguments"
         verdict.change = Verdict(
             "failed", "changed an argument", example, mistake, GENERAL[mistake], call=call
@@ -88,26 +88,26 @@ def reach_verdict(check: Check, trail: Trail, error: Exception | None, body: Bod
 
 
 def _on_the_results(
-    check: Check, trail: Trail, error: Exception | None, shown: Callable[[Any], str], body: Body
+    check: Check, log: CallLog, error: Exception | None, shown: Callable[[Any], str], body: Body
 ) -> Verdict:
-    mismatch = next((c for c in trail.comparisons if not c.equal), None)
-    stopped = isinstance(error, Trouble) and error.kind not in ("raised", "todo")
+    mismatch = next((c for c in log.comparisons if not c.equal), None)
+    stopped = isinstance(error, NoResult) and error.kind not in ("raised", "todo")
     if mismatch and not stopped:
-        verdict = _on_a_mismatch(check, trail, mismatch, shown, body)
+        verdict = _on_a_mismatch(check, log, mismatch, shown, body)
         # An error on a later example, which can be explained, says more than an unnamed result.
-        if verdict.mistake or not (isinstance(error, Trouble) and error.advice):
+        if verdict.mistake or not (isinstance(error, NoResult) and error.advice):
             return verdict
     if error is None:
         return Verdict("passed")
 
-    call = trail.last_call
-    if isinstance(error, Trouble):
-        status, summary = _TROUBLES[error.kind]
+    call = log.last_call
+    if isinstance(error, NoResult):
+        status, summary = _FAILURES[error.kind]
         happened = f"raised {error.detail}" if error.kind == "raised" else error.detail or summary
         about_a_call = call and error.kind not in ("unloadable", "todo")
         verdict = Verdict(status, summary, happened, call=call if about_a_call else None)
         verdict.out_of_resources = error.kind in ("timeout", "memory")
-        verdict.symptom = _digest(check.name, len(trail.calls), error.kind, error.errors[:1])
+        verdict.symptom = _digest(check.name, len(log.calls), error.kind, error.errors[:1])
     elif isinstance(error, TooSlow):
         verdict = Verdict("timeout", "is too slow", str(error), call=call, out_of_resources=True)
     else:
@@ -118,22 +118,22 @@ def _on_the_results(
         verdict = Verdict("failed", WRONG_RESULT, f"returned {shown(call.result)}\n{complaint}")
         verdict.call, verdict.complaint = call, complaint
         verdict.due = complaint if isinstance(error, DidNotRaise) else ""
-        verdict.symptom = _digest(check.name, len(trail.calls), re.sub(r"[-\d.]+", "", complaint))
+        verdict.symptom = _digest(check.name, len(log.calls), re.sub(r"[-\d.]+", "", complaint))
     if verdict.call:
         verdict.counterexample = f"{verdict.call.text(shown)}\n{verdict.counterexample}"
-    if trail.thorough:
-        verdict.take(of_error(check, trail, error))
+    if log.is_visible:
+        verdict.take(of_error(check, log, error))
     return verdict
 
 
 def _on_a_mismatch(
-    check: Check, trail: Trail, mismatch: Comparison, shown: Callable[[Any], str], body: Body
+    check: Check, log: CallLog, mismatch: Comparison, shown: Callable[[Any], str], body: Body
 ) -> Verdict:
     verdict, diagnosis = Verdict("failed", WRONG_RESULT), None
-    if trail.thorough:
-        verdict.fingerprint = fingerprint(trail.comparisons)
+    if log.is_visible:
+        verdict.fingerprint = fingerprint(log.comparisons)
         verdict.symptom = _digest(check.name, verdict.fingerprint)
-        verdict.take(diagnosis := of_wrong_results(check, trail, body))
+        verdict.take(diagnosis := of_wrong_results(check, log, body))
     is_one_of_two = diagnosis and diagnosis.is_one_of_two
     verdict.counterexample = _mismatch(mismatch, shown) + (_TWO_MISTAKES if is_one_of_two else "")
     verdict.call, verdict.comparison, verdict.due = mismatch.call, mismatch, due(mismatch, shown)

@@ -12,7 +12,7 @@ from traitlets.config import Config
 from baserate.course.cells import match_cells
 from baserate.course.folders import Course
 from baserate.course.given import remember_release
-from baserate.course.gradebook import Ledger
+from baserate.course.gradebook import AssignmentGradebook
 from baserate.course.lateness import apply_due_date
 from baserate.course.sources import Sources
 from baserate.errors import UserError
@@ -24,9 +24,9 @@ def apply_settings(course: Course, name: str, generate: bool) -> list[str]:
     notes = list(Sources(course).write(name))
     with course.gradebook() as gradebook:
         apply_due_date(course, name, gradebook)
-        ledger = Ledger(course, name, gradebook)
-        is_wanted = generate or bool(ledger.cells)
-        is_current = ledger.follows_settings and not _release_is_behind(course, name)
+        book = AssignmentGradebook(course, name, gradebook)
+        is_wanted = generate or bool(book.cells)
+        is_current = book.follows_settings and not _release_is_behind(course, name)
     if is_wanted and not is_current:
         _generate(course, name)
         notes.append(f"Generated {name} afresh. Hand it out again if students need the change.")

@@ -17,14 +17,14 @@ from baserate.results import SubmissionResult
 HandedIn = Callable[[str], datetime | None]
 
 
-class Marking(NamedTuple):
+class HandMark(NamedTuple):
     """What a person gave."""
 
     mark: float | None
     comment: str
 
 
-class Ledger:
+class AssignmentGradebook:
     """Opening one writes nothing."""
 
     def __init__(self, course: Course, name: str, gradebook: api.Gradebook) -> None:
@@ -92,7 +92,9 @@ class Ledger:
         self._db.execute(update(grade), changes)
         self._db.commit()
 
-    def give(self, student: str, cell: str, before: Marking, after: Marking, is_seen: bool) -> bool:
+    def give(
+        self, student: str, cell: str, before: HandMark, after: HandMark, is_seen: bool
+    ) -> bool:
         """False if it no longer has `before`, as Formgrader takes no lock. The caller commits."""
         grade, comment = api.Grade, api.Comment
         notebook_id = self._submitted_notebook(student)

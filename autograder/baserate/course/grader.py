@@ -11,7 +11,7 @@ from baserate.course.applying import apply_settings
 from baserate.course.changes import changed_cells, missing_parts, moved_scores, parts_of
 from baserate.course.folders import Course
 from baserate.course.given import remember_release
-from baserate.course.gradebook import Ledger
+from baserate.course.gradebook import AssignmentGradebook
 from baserate.course.lateness import apply_due_date
 from baserate.course.marking_notebook import marking_notebook
 from baserate.course.records import Record, Records, Work
@@ -42,24 +42,24 @@ def grade_assignment(
     if download := Records(course, name).imports.unfinished:
         raise UserError(f"The import of {download} was cut short. Grade that download again.")
     with course.gradebook() as gradebook:
-        ledger = Ledger(course, name, gradebook)
-        before, is_ready = ledger.scores(), ledger.follows_settings
+        book = AssignmentGradebook(course, name, gradebook)
+        before, is_ready = book.scores(), book.follows_settings
     if not is_ready or not course.notebook("release", name).exists():
         apply_settings(course, name, generate=True)
     remember_release(course, name)
     with course.gradebook() as gradebook:
         apply_due_date(course, name, gradebook)
-        ledger = Ledger(course, name, gradebook)
-        results = Grader(course, name, ledger).run(students, force, jobs)
-        return Grading(results, list(moved_scores(before, ledger.scores())))
+        book = AssignmentGradebook(course, name, gradebook)
+        results = Grader(course, name, book).run(students, force, jobs)
+        return Grading(results, list(moved_scores(before, book.scores())))
 
 
 class Grader:
-    def __init__(self, course: Course, name: str, ledger: Ledger) -> None:
-        self._course, self._name, self._ledger = course, name, ledger
+    def __init__(self, course: Course, name: str, book: AssignmentGradebook) -> None:
+        self._course, self._name, self._book = course, name, book
         self._records = Records(course, name)
-        self._suite, self._stored = self._records.suite, ledger.students_with_rows()
-        self._grades = ledger.rows(Grade, Grade.auto_score)
+        self._suite, self._stored = self._records.suite, book.students_with_rows()
+        self._grades = book.rows(Grade, Grade.auto_score)
         self._released = json.loads(course.notebook("release", name).read_bytes())
         self._answers = AnswerFinder(self._released["cells"])
 
@@ -76,7 +76,7 @@ class Grader:
         for submission, result in grade_each(self._suite, submissions(), len(due), jobs):
             self._save(in_progress.pop(submission.student), result)
             results.append(result)
-        self._ledger.store_lateness(self._records.handed_in_at)
+        self._book.store_lateness(self._records.handed_in_at)
         return results
 
     def _is_done(self, student: str) -> bool:
@@ -86,7 +86,7 @@ class Grader:
             record is not None
             and record.result.state == "graded"
             and record.suite_digest == self._suite.digest
-            and self._ledger.has_scores_of(record.result, self._grades[student])
+            and self._book.has_scores_of(record.result, self._grades[student])
             and self._course.notebook("autograded", self._name, student).exists()
             and self._records.is_current(record, self._records.read_work(student))
         )
@@ -105,7 +105,7 @@ class Grader:
                 notebook.unlink(missing_ok=True)
                 (notebook.parent / "timestamp.txt").unlink(missing_ok=True)
                 if student in self._stored:
-                    self._ledger.save(student, {}, changed=set(self._ledger.points))
+                    self._book.save(student, {}, changed=set(self._book.points))
                 self._records.put(student, record)
             return
 
@@ -115,14 +115,14 @@ class Grader:
         scores |= {task_cell(task.exercise, task.task): task.points for task in result.tasks}
         # Until the record is written, nothing says that these scores belong to the old one.
         notebook.unlink(missing_ok=True)
-        self._ledger.save(student, scores, changed_cells(previous or record, record))
+        self._book.save(student, scores, changed_cells(previous or record, record))
 
         for name in EXCHANGE_FILES:
             (notebook.parent / name).unlink(missing_ok=True)
         for name, content in work.contents.exchange_files.items():
             write_whole(notebook.parent / name, content)
         self._records.put(student, record)
-        write_whole(notebook, marking_notebook(self._released, record, self._ledger.points))
+        write_whole(notebook, marking_notebook(self._released, record, self._book.points))
 
     def _code_by_task(self, submission: Submission) -> dict[str, str | None]:
         exercises = self._suite.exercises

@@ -8,9 +8,9 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
+from baserate.built import read_built
 from baserate.catalog import Exercise
 from baserate.course.folders import Course
-from baserate.generated import read_generated
 from baserate.grading.suite import read_secret
 
 _TELLING_LENGTH = 20
@@ -44,8 +44,8 @@ def _unpacked(name: str, content: bytes) -> bytes:
 
 def _telling_lines(exercise: Exercise) -> Iterator[tuple[Path, set[str]]]:
     """For each secret file, the lines that nothing public has."""
-    generated = read_generated(exercise)
-    public = [generated.stub, *(mistake.diagnosis for mistake in generated.mistakes)]
+    built = read_built(exercise)
+    public = [built.stub, *(mistake.diagnosis for mistake in built.mistakes)]
     public += [path.read_text("utf-8") for path in (exercise.lesson, exercise.visible_checks)]
     known = "\n".join(public)
     for path in exercise.solution.rglob("*"):

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from nbformat import NotebookNode
 
+from baserate.built import read_built
 from baserate.catalog import Exercise, read_exercise
 from baserate.course.folders import Course
-from baserate.generated import read_generated
 from baserate.learner.notebook import (
     checked_task,
     is_written_answer,
@@ -63,7 +63,7 @@ def source_files(course: Course, name: str) -> dict[str, bytes]:
         f"{name}.ipynb": notebook_text(cells),
         "pytest.ini": PYTEST_INI.format(checks=ASSIGNMENT_CHECKS),
         "README.md": _README.format(name=name, modules=modules, contents=contents),
-        **{exercise.module_file: read_generated(exercise).stub for exercise in exercises},
+        **{exercise.module_file: read_built(exercise).stub for exercise in exercises},
     }
     return {file: text.encode() for file, text in texts.items()} | assignment_checks(exercises)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from baserate.course.doubts import seen_digest
 from baserate.course.folders import Course
-from baserate.course.gradebook import Ledger
+from baserate.course.gradebook import AssignmentGradebook
 from baserate.course.records import Records
 from baserate.course.standings import read_standings
 from baserate.errors import UserError
@@ -23,12 +23,12 @@ def settle(course: Course, name: str, students: Sequence[str]) -> Iterator[str]:
             raise UserError(f"{student}: {excess[0]} Change that mark in Formgrader first.")
     records = Records(course, name)
     with course.gradebook() as gradebook:
-        ledger = Ledger(course, name, gradebook)
+        book = AssignmentGradebook(course, name, gradebook)
         for student in students:
-            ledger.confirm_marks(student)
+            book.confirm_marks(student)
             seen = seen_digest(records.read_work(student))
             records.settle(student, seen, standings[student].doubts)
-        ledger.store_lateness(records.handed_in_at)
+        book.store_lateness(records.handed_in_at)
     for each in read_standings(course, name):
         if each.person.id in students:
             yield f"{each.person.id}: {each.points_so_far:g} / {each.max_points:g}, {each.status}"

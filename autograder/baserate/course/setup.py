@@ -7,7 +7,7 @@ from pathlib import Path
 from baserate.catalog import exercises_for, find_solutions, select
 from baserate.course.applying import apply_settings
 from baserate.course.folders import Course
-from baserate.course.gradebook import Ledger
+from baserate.course.gradebook import AssignmentGradebook
 from baserate.course.lateness import unknown_extensions
 from baserate.course.records import Records
 from baserate.course.settings import SETTINGS_FILE, read_settings, starter_settings
@@ -107,7 +107,9 @@ def _apply_all(course: Course) -> Iterator[str]:
     for name in course.settings.assignments:
         yield from apply_settings(course, name, generate=False)
         with course.gradebook() as gradebook:
-            Ledger(course, name, gradebook).store_lateness(Records(course, name).handed_in_at)
+            AssignmentGradebook(course, name, gradebook).store_lateness(
+                Records(course, name).handed_in_at
+            )
 
 
 def _refuse_unknown_students(course: Course, name: str) -> None:

@@ -12,7 +12,7 @@ from nbgrader import api
 from baserate.course.doubts import doubts_about, seen_digest
 from baserate.course.folders import Course
 from baserate.course.given import given_documents
-from baserate.course.gradebook import Ledger
+from baserate.course.gradebook import AssignmentGradebook
 from baserate.course.lateness import due_date, lateness_of, unknown_extensions
 from baserate.course.records import Record, Records, Work
 from baserate.course.release import task_cell
@@ -92,17 +92,17 @@ class _Reader:
     def __init__(
         self, course: Course, name: str, gradebook: api.Gradebook, people: Collection[str]
     ) -> None:
-        ledger, grade = Ledger(course, name, gradebook), api.Grade
+        book, grade = AssignmentGradebook(course, name, gradebook), api.Grade
         self._submitters, self._exercises = set(course.submitters(name)), course.exercises(name)
-        self._records, self._cells = Records(course, name), ledger.cells
-        self._is_gradable = ledger.follows_settings and not self._records.imports.unfinished
-        self._penalties = ledger.late_penalties(self._records.handed_in_at)
-        self._course, self._name, self._ledger = course, name, ledger
-        self._due, self._extensions = due_date(course, name, gradebook), ledger.extensions()
+        self._records, self._cells = Records(course, name), book.cells
+        self._is_gradable = book.follows_settings and not self._records.imports.unfinished
+        self._penalties = book.late_penalties(self._records.handed_in_at)
+        self._course, self._name, self._book = course, name, book
+        self._due, self._extensions = due_date(course, name, gradebook), book.extensions()
         self._misaddressed = unknown_extensions(course.settings.assignment(name).extensions, people)
         scores = (grade.score, grade.auto_score, grade.manual_score, grade.extra_credit)
-        self._grades = ledger.rows(grade, *scores, grade.needs_manual_grade)
-        self._comments = ledger.rows(api.Comment, api.Comment.manual_comment)
+        self._grades = book.rows(grade, *scores, grade.needs_manual_grade)
+        self._comments = book.rows(api.Comment, api.Comment.manual_comment)
         self._cell_names = dict(gradebook.db.query(api.BaseCell.id, api.BaseCell.name).all())
         self._handed_out = given_documents(course, name)
         released = course.notebook("release", name)
@@ -115,7 +115,7 @@ class _Reader:
         self._labels = {q.cell: q.label for each in self._exercises for q in questions_of(each)}
         self._order = {name: position for position, name in enumerate(self._questions)}
         stored = [cell.max_score for cell in self._cells.values()]
-        self._max_points = total(stored if ledger.follows_settings else ledger.points.values())
+        self._max_points = total(stored if book.follows_settings else book.points.values())
 
     def standing(self, person: Person) -> Standing:
         standing = Standing(person, "waiting", self._max_points)
@@ -134,7 +134,7 @@ class _Reader:
         standing.notes_for_student = [note for note in standing.notes if note not in withheld]
         if record.result.state != "graded":
             standing.state = record.result.state
-        elif self._ledger.has_scores_of(record.result, self._grades[person.id]):
+        elif self._book.has_scores_of(record.result, self._grades[person.id]):
             standing.state = "graded"
             standing.late_penalty = total(self._penalties[person.id].values())
             self._add_lateness(standing)

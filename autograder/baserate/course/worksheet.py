@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from baserate.course.folders import Course
-from baserate.course.gradebook import Ledger
+from baserate.course.gradebook import AssignmentGradebook
 from baserate.course.outputs import sheet_marks
 from baserate.course.records import Records, WorksheetFacts
 from baserate.lms.sheets import worksheet_rows
@@ -36,5 +36,5 @@ def note_worksheet(
             for student in facts.keys() & records.imports.students.keys():
                 records.imports.students[student].worksheet = facts[student]
             records.save_imports()
-            Ledger(course, name, gradebook).store_lateness(records.handed_in_at)
+            AssignmentGradebook(course, name, gradebook).store_lateness(records.handed_in_at)
     return bool(facts)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from baserate.answers.statements import UNREADABLE, Definition, defined_names, is_written, parse
+from baserate.built import stub_of
 from baserate.catalog import Exercise
-from baserate.generated import stub_of
 from baserate.grading.contents import MODULE_ENDING
 
 # What browsers, file managers and Canvas add to a second copy of a file.

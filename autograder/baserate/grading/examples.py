@@ -15,13 +15,13 @@ import pytest
 from baserate.answers.display import show_exactly
 from baserate.answers.host import Host
 from baserate.checks.api import require
+from baserate.checks.call_log import Call
 from baserate.checks.compare import same
 from baserate.checks.fixtures import CHECK
 from baserate.checks.inputs import redrawn
 from baserate.checks.rules import CHECK_SECONDS, VISIBLE, Check
 from baserate.checks.running import run_check
 from baserate.checks.scoring import Score
-from baserate.checks.trail import Call
 from baserate.checks.verdict import Verdict
 from baserate.grading.judge import Judge
 from baserate.grading.oracle import judge_by, replay

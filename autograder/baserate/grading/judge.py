@@ -10,11 +10,11 @@ from baserate.answers.calls import StandIn
 from baserate.answers.display import show_exactly
 from baserate.answers.host import Host, Start
 from baserate.catalog import Exercise, Task
+from baserate.checks.call_log import Call, current
 from baserate.checks.fixtures import CHECK
 from baserate.checks.rules import VISIBLE, Check
 from baserate.checks.running import VERDICT, CheckRunner, rerun, run_check
 from baserate.checks.scoring import Score
-from baserate.checks.trail import Call, current
 from baserate.checks.verdict import Verdict
 from baserate.errors import GraderFault
 from baserate.grading.oracle import Oracle

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from baserate.answers.answer import Answer
-from baserate.answers.host import Host, Reply, Request, Trouble
+from baserate.answers.host import Host, NoResult, Reply, Request
 from baserate.answers.values import Handle
 from baserate.catalog import Exercise, Task
 from baserate.checks.fixtures import CHECK
@@ -51,7 +51,7 @@ class _Memoriser:
         if self._learning:
             self._memory.add(call)
         if call not in self._memory:
-            raise Trouble("raised")
+            raise NoResult("raised")
         reply = self._host.ask(request)
         if isinstance(reply.value, Handle):
             self._origins[reply.value.number] = call

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from baserate.answers.host import MODULE, LocalHost, Start, Trouble
+from baserate.answers.host import MODULE, LocalHost, NoResult, Start
 from baserate.answers.sources import Program, Source
 from baserate.catalog import Exercise
 from baserate.checks.api import expect, raises
+from baserate.checks.call_log import Call, CallLog, Proxy, current, following
 from baserate.checks.compare import same
 from baserate.checks.scoring import Score
-from baserate.checks.trail import Call, Proxy, Trail, current, following
 from baserate.grading.shrinking import nudged
 
 # What a right answer raises where a docstring says so.
@@ -54,7 +54,7 @@ class Oracle:
         """Whether the reference does."""
         self._hosts[0].begin(Start("", {}))
         try:
-            with following(Trail(lambda: self._hosts[0], False, score.kept, False, 0)):
+            with following(CallLog(lambda: self._hosts[0], False, score.kept, False, 0)):
                 check()
         except Exception:
             return False
@@ -74,12 +74,12 @@ class Oracle:
 
 def _outcome(host: LocalHost, call: Call) -> Any:
     host.begin(Start("", {}, explains=True))
-    trail = Trail(lambda: host, False, bool, False, 0)
+    log = CallLog(lambda: host, False, bool, False, 0)
     try:
-        with following(trail):
+        with following(log):
             result = replay(call)
-    except Trouble as trouble:
-        is_its_own = trouble.advice and trouble.advice[0].endswith("own_raise")
-        return _REFUSAL if is_its_own and _REFUSAL.__name__ in trouble.errors else None
-    is_odd = isinstance(result, Proxy) or any(each.float_errors for each in trail.calls)
+    except NoResult as failure:
+        is_its_own = failure.advice and failure.advice[0].endswith("own_raise")
+        return _REFUSAL if is_its_own and _REFUSAL.__name__ in failure.errors else None
+    is_odd = isinstance(result, Proxy) or any(each.float_errors for each in log.calls)
     return None if is_odd else result

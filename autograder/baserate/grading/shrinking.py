@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from baserate.checks.trail import Call
+from baserate.checks.call_log import Call
 
 _MAX_TRIES, _MAX_ITEMS_TRIED = 200, 1_000_000
 

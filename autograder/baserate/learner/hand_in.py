@@ -17,7 +17,7 @@ from baserate.storage import write_zip
 _WRITTEN_REGION = re.compile(r'<!-- #region tags=\["written"\] -->')
 
 
-class Finding(NamedTuple):
+class Part(NamedTuple):
     name: str
     is_written: bool
     text: str
@@ -37,7 +37,7 @@ def ungraded(workspace: Workspace, exercise: Exercise) -> set[str]:
     return names if graded else set()
 
 
-def written_answers(workspace: Workspace, exercise: Exercise) -> list[Finding]:
+def written_answers(workspace: Workspace, exercise: Exercise) -> list[Part]:
     """What the saved notebooks hold. Nothing if there is no question, or no file to look in."""
     left_out = ungraded(workspace, exercise)
     asked = [question for question in questions_of(exercise) if question.label not in left_out]
@@ -52,11 +52,11 @@ def written_answers(workspace: Workspace, exercise: Exercise) -> list[Finding]:
             text = "typed in README.md: move it to the notebook, and save"
         else:
             text = "blank in the saved notebook"
-        found.append(Finding(question.label, bool(words), text))
+        found.append(Part(question.label, bool(words), text))
     return found
 
 
-def findings(workspace: Workspace, exercise: Exercise) -> Iterator[Finding]:
+def findings(workspace: Workspace, exercise: Exercise) -> Iterator[Part]:
     writings = workspace.writings(exercise)
     choices, source = (
         writings.choices(exercise),
@@ -65,9 +65,9 @@ def findings(workspace: Workspace, exercise: Exercise) -> Iterator[Finding]:
     left_out = ungraded(workspace, exercise)
     for name in (task.name for task in exercise.tasks):
         if name in choices:
-            yield Finding(name, True, choices[name].place)
+            yield Part(name, True, choices[name].place)
         elif name not in left_out:
-            yield Finding(name, False, (source and source.misnamed.get(name)) or "blank")
+            yield Part(name, False, (source and source.misnamed.get(name)) or "blank")
     yield from written_answers(workspace, exercise)
 
 

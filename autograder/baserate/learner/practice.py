@@ -8,7 +8,7 @@ import pytest
 
 from baserate.answers.answer import Answer
 from baserate.answers.calls import StandIn
-from baserate.answers.host import Host, Start, Trouble
+from baserate.answers.host import Host, NoResult, Start
 from baserate.answers.restrictions import ANSWER_SETTINGS
 from baserate.answers.sources import Program
 from baserate.catalog import Exercise, Task
@@ -88,7 +88,7 @@ class Practice(CheckRunner):
         if not verdict.is_flawless:
             text = explain(check, verdict.change or verdict)
             # With the answer's own frames last, --pdb opens where it raised.
-            frames = errors[-1].__traceback__ if isinstance(errors[-1], Trouble) else None
+            frames = errors[-1].__traceback__ if isinstance(errors[-1], NoResult) else None
             raise pytest.fail.Exception(text, pytrace=False).with_traceback(frames) from None
 
     @pytest.hookimpl(tryfirst=True)

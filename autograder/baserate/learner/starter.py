@@ -6,15 +6,15 @@ from datetime import datetime
 from pathlib import Path
 
 from baserate.assets import assets_for_checks, assets_of, beside_the_notebook
+from baserate.built import built_file, read_built
 from baserate.catalog import MANIFEST, Exercise
-from baserate.generated import generated_file, read_generated
 from baserate.learner.workspace import ASSIGNMENT_CHECKS, PYTEST_INI, Workspace
 from baserate.storage import holds, write_whole
 
 
 def check_files(exercise: Exercise) -> dict[str, bytes]:
     """What pytest needs of an exercise. Listed by name, so that nothing else travels with it."""
-    paths = [exercise.folder / MANIFEST, exercise.visible_checks, generated_file(exercise)]
+    paths = [exercise.folder / MANIFEST, exercise.visible_checks, built_file(exercise)]
     return {path.name: path.read_bytes() for path in paths} | assets_for_checks(exercise)
 
 
@@ -39,7 +39,7 @@ def fill_workspace(root: Path, exercises: Sequence[Exercise]) -> int:
         lesson = {exercise.lesson.name: exercise.lesson} | assets_of(exercise)
         files |= {folder / name: path.read_bytes() for name, path in lesson.items()}
         files |= {folder / name: content for name, content in check_files(exercise).items()}
-        files[folder / exercise.module_file] = read_generated(exercise).stub
+        files[folder / exercise.module_file] = read_built(exercise).stub
         files[folder / f"{exercise.name}.ipynb"] = notebook_text(read_lesson(exercise))
     missing = [path for path in files if not path.exists() and not path.is_symlink()]
     for path in missing:
@@ -49,7 +49,7 @@ def fill_workspace(root: Path, exercises: Sequence[Exercise]) -> int:
 
 def reset_answer(workspace: Workspace, exercise: Exercise) -> Path | None:
     """Restore the stub. Returns where the learner's version was kept, if it was different."""
-    answer, stub = workspace.answer_file(exercise), read_generated(exercise).stub
+    answer, stub = workspace.answer_file(exercise), read_built(exercise).stub
     copy = None
     if answer.exists() and not holds(answer, stub):
         moment = datetime.now().strftime("%Y%m%d-%H%M%S-%f")

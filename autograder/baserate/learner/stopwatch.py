@@ -11,7 +11,7 @@ from functools import partial
 from types import FrameType
 from typing import TypeVar
 
-from baserate.answers.host import LocalHost, Reply, Request, Trouble
+from baserate.answers.host import LocalHost, NoResult, Reply, Request
 from baserate.answers.sources import Program
 from baserate.learner.answer_thread import AnswerThread
 from baserate.learner.stopping import Stopped, answers_frames, stop_at_every_line
@@ -120,4 +120,4 @@ class TimedHost(LocalHost):
             seconds = self._stopwatch.seconds
             self._stopwatch.reset(seconds)
             lines = [f"was still running after {seconds:g} s, and was stopped at"]
-            raise Trouble("timeout", "\n".join(lines + self._loader.places(stopped))) from None
+            raise NoResult("timeout", "\n".join(lines + self._loader.places(stopped))) from None

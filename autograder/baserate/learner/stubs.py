@@ -4,8 +4,8 @@ import ast
 from typing import NamedTuple
 
 from baserate.answers.cells import statements_in
+from baserate.built import read_built
 from baserate.catalog import Exercise
-from baserate.generated import read_generated
 
 
 class StubParts(NamedTuple):
@@ -17,7 +17,7 @@ class StubParts(NamedTuple):
 
 
 def stub_parts(exercise: Exercise) -> StubParts:
-    stub = read_generated(exercise).stub
+    stub = read_built(exercise).stub
     rules, tasks, shared = ast.get_docstring(ast.parse(stub)), dict[str, str](), []
     names = {task.name for task in exercise.tasks}
     for statement in statements_in(stub)[bool(rules) :]:

@@ -8,9 +8,9 @@ from pathlib import Path
 from baserate.answers.choice import Writings
 from baserate.answers.notebooks import Notebook, read_notebook
 from baserate.answers.sources import Program, Source, importable_names, imported_names
+from baserate.built import read_built
 from baserate.catalog import Exercise, read_exercises
 from baserate.errors import UserError
-from baserate.generated import read_generated
 from baserate.storage import holds
 
 # An assignment keeps the answers beside its notebook, and the rest of each exercise in here.
@@ -46,7 +46,7 @@ class Workspace:
         return (self.root if in_assignment else exercise.folder) / exercise.module_file
 
     def is_untouched(self, exercise: Exercise) -> bool:
-        if not holds(self.answer_file(exercise), read_generated(exercise).stub):
+        if not holds(self.answer_file(exercise), read_built(exercise).stub):
             return False
         source = self.program(exercise).sources[exercise.name]
         return not source.excerpts and not source.misnamed

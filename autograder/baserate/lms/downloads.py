@@ -18,7 +18,7 @@ from baserate.portable import long_path, plain_name
 DOWNLOAD_BYTES = 50 * 10**9
 DOWNLOAD_ENTRIES = 1_000_000
 
-Work = list[tuple[Origin, Entry]]
+OwnFiles = list[tuple[Origin, Entry]]
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def _unpack(entries: list[Entry], source: Path, into: Path) -> Download:
         else "not inside a student's folder"
     )
     unmatched: dict[str, str] = {}
-    students: dict[tuple[str, str], Work] = defaultdict(list)
+    students: dict[tuple[str, str], OwnFiles] = defaultdict(list)
     for entry in entries:
         top, *rest = entry.path.parts
         if origin := origins.get(top):
@@ -146,7 +146,7 @@ def _unique_ids(origins: Sequence[Origin]) -> list[str]:
     return ids
 
 
-def _extract(work: Work, folder: Path, download: str) -> Upload:
+def _extract(work: OwnFiles, folder: Path, download: str) -> Upload:
     first = work[0][0]
     notes = list(dict.fromkeys(origin.note for origin, _ in work if origin.note))
     entries = [entry for _, entry in work]
@@ -178,13 +178,13 @@ def _extract(work: Work, folder: Path, download: str) -> Upload:
     )
 
 
-def _best_attachment(work: Work) -> tuple[int, str] | None:
+def _best_attachment(work: OwnFiles) -> tuple[int, str] | None:
     files = [(origin.attachment, _own_name(origin)) for origin, _ in work if origin.attachment]
     usable = (each for kind in CANVAS_KINDS for each in files if each[1].lower().endswith(kind))
     return next(usable, None)
 
 
-def _feedback_name(upload: Upload, work: Work) -> str:
+def _feedback_name(upload: Upload, work: OwnFiles) -> str:
     if upload.lms == "moodle":
         return f"{upload.name}_{upload.lms_id}_assignsubmission_file_feedback.html"
     if attachment := max(origin.attachment for origin, _ in work):
@@ -192,7 +192,7 @@ def _feedback_name(upload: Upload, work: Work) -> str:
     return ""
 
 
-def _latest_versions(work: Work) -> tuple[list[Entry], list[str]]:
+def _latest_versions(work: OwnFiles) -> tuple[list[Entry], list[str]]:
     """Canvas renames a resubmitted pr_auc.py to pr_auc-1.py. The last one uploaded gets the name.
 
     The others are kept, since exercise-1.py and exercise-2.py may well be different files.

@@ -3,7 +3,7 @@
 import math
 import re
 
-from baserate.lms.tables import Row, Table, heading_key, read_id, read_number
+from baserate.lms.tables import CsvFile, Row, heading_key, read_id, read_number
 
 CANVAS_HEADINGS = ("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID")
 MOODLE_HEADINGS = ("Identifier", "Full name", "Email address", "Grade", "Maximum Grade")
@@ -12,7 +12,7 @@ CANVAS_ASSIGNMENT = re.compile(r"(?P<title>.*)\(\d+\)", re.DOTALL)
 PARTICIPANT = re.compile(r"(?P<word>[^\W\d][^\d@]*?)\s*(?P<id>\d+)")
 
 
-def is_canvas(table: Table) -> bool:
+def is_canvas(table: CsvFile) -> bool:
     user_id = table.column("ID")
     if user_id is None or table.column("Student", "LastName") is None:
         return False
@@ -24,7 +24,7 @@ def is_canvas(table: Table) -> bool:
     return numeric and (has_section or any(map(CANVAS_ASSIGNMENT.fullmatch, table.header.cells)))
 
 
-def points_possible(table: Table) -> Row | None:
+def points_possible(table: CsvFile) -> Row | None:
     """The row of numbers above the first student, whatever its label."""
     first_student = min((row.line for row, _ in canvas_students(table)), default=math.inf)
     for row in table.rows:
@@ -34,7 +34,7 @@ def points_possible(table: Table) -> Row | None:
     return None
 
 
-def canvas_students(table: Table) -> list[tuple[Row, str]]:
+def canvas_students(table: CsvFile) -> list[tuple[Row, str]]:
     """Each student's row and name, as "Last, First"."""
     whole, last, first = map(table.column, ("Student", "LastName", "FirstName"))
     identity = [table.column(heading) for heading in ("ID", "SIS User ID", "SIS Login ID")]
@@ -46,7 +46,7 @@ def canvas_students(table: Table) -> list[tuple[Row, str]]:
     ]
 
 
-def participant_column(table: Table) -> int | None:
+def participant_column(table: CsvFile) -> int | None:
     """The column that holds "Participant 123", if this is a Moodle worksheet."""
     for column in range(len(table.header.cells)):
         found = [PARTICIPANT.fullmatch(row[column]) for row in table.rows if row[column]]
@@ -58,7 +58,7 @@ def participant_column(table: Table) -> int | None:
     return table.column("Identifier")
 
 
-def grade_columns(table: Table) -> list[int]:
+def grade_columns(table: CsvFile) -> list[int]:
     """In a worksheet, grades are blanks or numbers, and a maximum that all share comes next."""
 
     def holds_grades(column: int) -> bool:
@@ -69,7 +69,7 @@ def grade_columns(table: Table) -> list[int]:
     return list(filter(holds_grades, range(1, len(table.header.cells))))
 
 
-def is_translated_worksheet(table: Table) -> bool:
+def is_translated_worksheet(table: CsvFile) -> bool:
     """Its headings cannot be read, but its columns come in Moodle's order."""
     is_english = table.column("Identifier") is not None
     return not is_english and participant_column(table) is not None and bool(grade_columns(table))

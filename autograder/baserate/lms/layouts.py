@@ -5,7 +5,7 @@ from typing import Literal
 
 from baserate.errors import UserError
 from baserate.lms import exports
-from baserate.lms.tables import Row, Table, heading_key, read_id
+from baserate.lms.tables import CsvFile, Row, heading_key, read_id
 
 # As Moodle's language packs have them.
 _DRAFT = ("draft", "entwurf", "brouillon", "borrador", "kladwerk", "下書き", "草稿", "مسودة")
@@ -41,7 +41,7 @@ class Layout:
     columns: list[int] | None = None
 
 
-def read_layout(table: Table, assignment: str, column: str | None) -> Layout:
+def read_layout(table: CsvFile, assignment: str, column: str | None) -> Layout:
     if exports.is_canvas(table):
         return _canvas_layout(table, assignment, column)
     identifier = exports.participant_column(table)
@@ -53,7 +53,7 @@ def read_layout(table: Table, assignment: str, column: str | None) -> Layout:
     return _moodle_layout(table, identifier, column)
 
 
-def _canvas_layout(table: Table, assignment: str, column: str | None) -> Layout:
+def _canvas_layout(table: CsvFile, assignment: str, column: str | None) -> Layout:
     possible = exports.points_possible(table) or Row(0, [], "")
     titles = {
         index: found["title"]
@@ -85,7 +85,7 @@ def _canvas_layout(table: Table, assignment: str, column: str | None) -> Layout:
     return Layout("canvas", students, grade, possible[grade], [*range(first_other), grade])
 
 
-def _moodle_layout(table: Table, identifier: int, column: str | None) -> Layout:
+def _moodle_layout(table: CsvFile, identifier: int, column: str | None) -> Layout:
     rows = [
         (r, found) for r in table.rows if (found := exports.PARTICIPANT.fullmatch(r[identifier]))
     ]
@@ -141,7 +141,7 @@ def _moodle_layout(table: Table, identifier: int, column: str | None) -> Layout:
     return Layout("moodle", students, grade, stated)
 
 
-def _only(chosen: list[int], choices: list[int], table: Table, column: str | None) -> int:
+def _only(chosen: list[int], choices: list[int], table: CsvFile, column: str | None) -> int:
     if len(chosen) == 1:
         return chosen[0]
     problem = (

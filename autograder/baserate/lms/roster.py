@@ -9,7 +9,7 @@ from baserate.errors import UserError
 from baserate.lms import exports
 from baserate.lms.downloads import Upload
 from baserate.lms.names import exact_keys, name_keys, name_words, pair_up, student_id
-from baserate.lms.tables import Row, Table, read_id, read_table
+from baserate.lms.tables import CsvFile, Row, read_id, read_table
 from baserate.portable import id_for_this_system
 
 # Each in order of preference.
@@ -63,7 +63,7 @@ def read_roster(path: Path) -> list[Person]:
     return [person for _, person in people]
 
 
-def _canvas_people(table: Table) -> list[tuple[Row, Person]]:
+def _canvas_people(table: CsvFile) -> list[tuple[Row, Person]]:
     user_id, login, email = table.column("ID"), table.column("SIS Login ID"), table.column(*EMAIL)
     people = []
     for row, name in exports.canvas_students(table):
@@ -77,7 +77,7 @@ def _canvas_people(table: Table) -> list[tuple[Row, Person]]:
     return people
 
 
-def _in_english(table: Table) -> Table:
+def _in_english(table: CsvFile) -> CsvFile:
     """A translated Moodle worksheet, under the headings that say who is who."""
     if not exports.is_translated_worksheet(table):
         return table
@@ -93,7 +93,7 @@ def _in_english(table: Table) -> Table:
     return replace(table, header=replace(table.header, cells=headings))
 
 
-def _listed_people(table: Table) -> list[tuple[Row, Person]]:
+def _listed_people(table: CsvFile) -> list[tuple[Row, Person]]:
     first, last, full, email = (
         table.column(*headings) for headings in (FIRST_NAME, LAST_NAME, FULL_NAME, EMAIL)
     )

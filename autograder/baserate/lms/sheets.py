@@ -13,7 +13,7 @@ from baserate.lms.hand_ins import HandIn, read_hand_in
 from baserate.lms.layouts import Layout, Student, read_layout
 from baserate.lms.names import exact_keys, name_keys, name_words, pair_up
 from baserate.lms.roster import Person
-from baserate.lms.tables import Table, heading_key, read_number, read_table
+from baserate.lms.tables import CsvFile, heading_key, read_number, read_table
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def _maximum(layout: Layout, path: Path) -> float | None:
     return maximum
 
 
-def _decimal_mark(table: Table, layout: Layout) -> str:
+def _decimal_mark(table: CsvFile, layout: Layout) -> str:
     grades = [student.row[layout.grade_column] for student in layout.students]
     others = [cell for row in table.rows for cell in row.cells[layout.grade_column :]]
     for cell in [layout.maximum, *grades, *others]:

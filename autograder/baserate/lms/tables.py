@@ -26,7 +26,7 @@ class Row:
 
 
 @dataclass
-class Table:
+class CsvFile:
     path: Path
     header: Row
     rows: list[Row]  # Those below the header that are not empty.
@@ -68,7 +68,7 @@ class Table:
         return self.bom + "".join(row.text for row in self.all_rows).encode()
 
 
-def read_table(path: Path, expected: Collection[str]) -> Table:
+def read_table(path: Path, expected: Collection[str]) -> CsvFile:
     """Read a CSV file. The header is the row with most `expected` headings, else the fullest."""
     try:
         data = path.read_bytes()
@@ -81,7 +81,7 @@ def read_table(path: Path, expected: Collection[str]) -> Table:
     def known_headings(row: Row) -> int:
         return len(keys.intersection(map(heading_key, row.cells)))
 
-    def split_at(delimiter: str) -> Table:
+    def split_at(delimiter: str) -> CsvFile:
         all_rows = _split(lines, delimiter)
         filled = [row for row in all_rows if any(row.cells)]
         if not filled:
@@ -92,9 +92,9 @@ def read_table(path: Path, expected: Collection[str]) -> Table:
         )
         # A header that comes again is where two exports were pasted together.
         rows = [row for row in filled if row.line > header.line and row.cells != header.cells]
-        return Table(path, header, rows, all_rows, delimiter, bom)
+        return CsvFile(path, header, rows, all_rows, delimiter, bom)
 
-    def fit(table: Table) -> tuple[int, int]:
+    def fit(table: CsvFile) -> tuple[int, int]:
         width = len(table.header.cells)
         full_rows = sum(len(row.cells) == width for row in table.rows)
         return known_headings(table.header), (width - 1) * full_rows
@@ -129,7 +129,7 @@ def _split(lines: list[str], delimiter: str) -> list[Row]:
     return rows
 
 
-def _refuse_open_quotes(table: Table) -> None:
+def _refuse_open_quotes(table: CsvFile) -> None:
     """A quote that is never closed would swallow the rows below it."""
     for row in table.all_rows:
         if len(row.text.splitlines()) > 1:

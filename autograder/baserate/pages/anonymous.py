@@ -22,7 +22,7 @@ _WORD = re.compile(r"[A-Z]?[^\W\d_A-Z]+|[A-Z]+(?![a-z])|\d+")
 
 
 @dataclass
-class Example:
+class AnonymousExample:
     diagnosis: str
     # The call, its result and what was expected.
     message: str
@@ -30,12 +30,12 @@ class Example:
     held_a_name: bool
 
 
-def anonymous_example(person: Person, result: TaskResult, code: str) -> Example:
+def anonymous_example(person: Person, result: TaskResult, code: str) -> AnonymousExample:
     message = _PLACE.sub(lambda place: f"at: {place[1].rstrip()}", result.message)
     texts = [*map(_less_files_and_comments, (result.diagnosis or "", message))]
     texts.append(_bare_code(code, result.task))
     diagnosis, message, code = masked = [_less_names(text, person) for text in texts]
-    return Example(diagnosis, message, code, masked != texts)
+    return AnonymousExample(diagnosis, message, code, masked != texts)
 
 
 def _less_files_and_comments(text: str) -> str:

@@ -10,7 +10,7 @@ from baserate.pages.wording import counted, series
 from baserate.results import Status, TaskResult, total
 
 LOW_SHARE = 0.7
-_TROUBLES: dict[Status, str] = {
+_FAILURES: dict[Status, str] = {
     "error": "Code that cannot run",
     "crashed": "Code that crashes",
     "todo": "Not written",
@@ -64,7 +64,7 @@ def _concern(standing: Standing) -> Concern | None:
 
 
 def _by_status(tasks: Sequence[TaskResult]) -> Iterator[str]:
-    for status, words in _TROUBLES.items():
+    for status, words in _FAILURES.items():
         if found := [task for task in tasks if task.status == status]:
             error = re.search(r"^\w+Error: .*", found[0].message, re.MULTILINE)
             yield f"{words}: {_names(found)}." + (f" {error[0]}" if error else "")

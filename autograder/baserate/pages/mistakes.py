@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from baserate.lms.roster import Person
-from baserate.pages.anonymous import Example, anonymous_example
+from baserate.pages.anonymous import AnonymousExample, anonymous_example
 from baserate.pages.standing import Standing
 from baserate.results import TaskResult
 
@@ -14,16 +14,16 @@ Case = tuple[Person, TaskResult, str]
 
 
 @dataclass
-class Mistake:
+class CommonMistake:
     exercise: str
     task: str
     is_named: bool
     people: list[Person]
     points_lost: float
-    example: Example
+    example: AnonymousExample
 
 
-def common_mistakes(graded: Iterable[Standing]) -> list[Mistake]:
+def common_mistakes(graded: Iterable[Standing]) -> list[CommonMistake]:
     """The commonest first. A failure with no name counts once two students share it."""
     groups: dict[tuple[str, str, bool, str], list[Case]] = defaultdict(list)
     for standing in graded:
@@ -33,7 +33,7 @@ def common_mistakes(graded: Iterable[Standing]) -> list[Mistake]:
                 key = (result.exercise, result.task, bool(result.mistake), likeness)
                 groups[key].append((standing.person, result, item.work))
     mistakes = [
-        Mistake(
+        CommonMistake(
             exercise,
             task,
             is_named,
@@ -47,7 +47,7 @@ def common_mistakes(graded: Iterable[Standing]) -> list[Mistake]:
     return sorted(mistakes, key=lambda each: (-len(each.people), -each.points_lost))
 
 
-def _best_example(cases: list[Case]) -> Example:
+def _best_example(cases: list[Case]) -> AnonymousExample:
     """The answer with least else wrong, and then the shortest, that needs no name taken out."""
     ranked = sorted(cases, key=lambda case: (-case[1].points, len(case[2])))
     examples = (anonymous_example(*case) for case in ranked[:_EXAMPLES_TRIED])

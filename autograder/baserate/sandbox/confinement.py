@@ -35,14 +35,23 @@ _SYSCALLS = """
     clock_gettime clock_getres gettimeofday time times getrusage getrlimit getrandom uname sysinfo
     getpid getppid gettid getuid geteuid getgid getegid exit exit_group
 """.split()  # noqa: SIM905
-# The nursery needs these to make workers. Each worker then gives up or narrows them.
-_NURSERY_SYSCALLS = ("clone", "kill", "tgkill", "prctl", "prlimit64", "seccomp", "recvmsg", "wait4")
+# The fork server needs these to make workers. Each worker then gives up or narrows them.
+_FORK_SERVER_SYSCALLS = (
+    "clone",
+    "kill",
+    "tgkill",
+    "prctl",
+    "prlimit64",
+    "seccomp",
+    "recvmsg",
+    "wait4",
+)
 _CLONE_THREAD = 0x10000
 _PR_SET_PDEATHSIG = 1
 _LIBC = ctypes.CDLL(None)
 
 
-def confine_nursery(scratch: Path, secrets: Sequence[Path]) -> int:
+def confine_fork_server(scratch: Path, secrets: Sequence[Path]) -> int:
     """Limit this process and its forks to the libraries it has imported. Returns its memory."""
     die_with_parent()
     with suppress(OSError):  # When memory runs out, the judge must live to say so.
@@ -73,7 +82,7 @@ def _apply_landlock(scratch: Path, secrets: Sequence[Path]) -> None:
 
 def _filter_system_calls() -> None:
     calls = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
-    for name in [*_SYSCALLS, *_NURSERY_SYSCALLS]:
+    for name in [*_SYSCALLS, *_FORK_SERVER_SYSCALLS]:
         if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) != -1:  # Unknown to an old library.
             calls.add_rule(seccomp.ALLOW, name)
     for name, flags in [("open", 1), ("openat", 2)]:
@@ -93,7 +102,7 @@ def _filter_system_calls() -> None:
 
 
 def confine_worker(inherited_memory: int) -> None:
-    """Take from a fresh fork what only the nursery needs: no processes, no signals to others."""
+    """Take from a new worker what only the fork server needs: processes, and signals to others."""
     die_with_parent()
     for limit, value in [
         (resource.RLIMIT_AS, inherited_memory + MEMORY_BYTES),

@@ -10,7 +10,7 @@ import psutil
 from baserate.answers import wire
 from baserate.answers.calls import Form
 from baserate.answers.explaining.errors import PREFIX
-from baserate.answers.host import MAX_LOAD_ERRORS, Kind, Reply, Request, Start, Trouble
+from baserate.answers.host import MAX_LOAD_ERRORS, Kind, NoResult, Reply, Request, Start
 from baserate.answers.sources import Program
 from baserate.errors import GraderFault
 from baserate.sandbox.launcher import Launcher, Worker
@@ -76,15 +76,15 @@ class RemoteHost:
             case [str("ok"), value, None | str() as changed, list(float_errors)]:
                 return Reply(value, changed and changed[:100], _texts(float_errors[:3]))
             case [str(kind), str(detail), list(errors), advice] if kind in get_args(Kind):
-                trouble = Trouble(kind, detail[:2000], _texts(errors))  # type: ignore[arg-type]
+                failure = NoResult(kind, detail[:2000], _texts(errors))  # type: ignore[arg-type]
                 match advice:
                     case (str(name), str(text)) if re.fullmatch(rf"{PREFIX}\w{{1,40}}", name):
-                        trouble.advice = name, text[:600]
-                raise trouble
+                        failure.advice = name, text[:600]
+                raise failure
         self.close()
         if not watch.broken_limit and out_of_memory_kills() > self._kills:
             raise GraderFault("The answer was killed before it reached its own limit of memory.")
-        raise Trouble(watch.broken_limit or "died")
+        raise NoResult(watch.broken_limit or "died")
 
     def _is_notice(self, message: Any) -> bool:
         match message:

@@ -1,6 +1,6 @@
 """The untrusted side. `python -m baserate.sandbox.worker` never loads a check or a secret.
 
-Confined, it is a nursery: it imports the allowed libraries once, locks itself in, and forks a
+Confined, it is a fork server: it imports the allowed libraries once, locks itself in, and forks a
 worker on demand. Unconfined, it is a single worker on its standard input and output.
 """
 
@@ -21,7 +21,7 @@ import numpy as np
 
 from baserate.answers import wire
 from baserate.answers.calls import Form
-from baserate.answers.host import MODULE, LocalHost, Request, Trouble
+from baserate.answers.host import MODULE, LocalHost, NoResult, Request
 from baserate.answers.sources import Program, Source
 
 # Imported once here, so that no fork has to. NumPy loads its two on first use.
@@ -76,14 +76,14 @@ def _answer(host: LocalHost, request: Program | Request) -> bytes:
         if isinstance(request, Program):
             return wire.encode(["ok", host.load(request), None, []])
         return host.encoded_reply(request)
-    except Trouble as trouble:
-        return wire.encode([trouble.kind, trouble.detail, list(trouble.errors), trouble.advice])
+    except NoResult as failure:
+        return wire.encode([failure.kind, failure.detail, list(failure.errors), failure.advice])
 
 
-def _run_nursery(control: socket.socket, secrets: list[Path]) -> None:
+def _run_fork_server(control: socket.socket, secrets: list[Path]) -> None:
     from baserate.sandbox import confinement  # It can be imported on Linux only.
 
-    memory = confinement.confine_nursery(Path.cwd(), secrets)
+    memory = confinement.confine_fork_server(Path.cwd(), secrets)
     sys.meta_path.insert(0, _ClosedLibraries)
     _rehearse()
     gc.freeze()  # A collection in a fork would otherwise copy every page that holds an object.
@@ -154,7 +154,7 @@ def main() -> None:
             serve(requests, replies, confined=False)
     os.close(outgoing)
     secrets = [Path(path) for path in settings["secrets"]]
-    _run_nursery(socket.socket(fileno=incoming), secrets)
+    _run_fork_server(socket.socket(fileno=incoming), secrets)
 
 
 if __name__ == "__main__":

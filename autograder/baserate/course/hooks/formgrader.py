@@ -8,7 +8,7 @@ from typing import Any
 from nbconvert.preprocessors import Preprocessor
 from nbgrader.apps import NbGraderAPI
 
-from baserate.course.gradebook import Ledger
+from baserate.course.gradebook import AssignmentGradebook
 from baserate.course.hooks.base import InCourse
 from baserate.course.records import Records
 
@@ -48,8 +48,8 @@ def _deduct(api: NbGraderAPI, rows: list[dict[str, Any]]) -> None:
     course, rows = place.course, [row for row in rows if row.get("id")]
     for name in {row["name"] for row in rows} & course.settings.assignments.keys():
         with course.gradebook() as gradebook:
-            ledger = Ledger(course, name, gradebook)
-            penalties = ledger.late_penalties(Records(course, name).handed_in_at)
+            book = AssignmentGradebook(course, name, gradebook)
+            penalties = book.late_penalties(Records(course, name).handed_in_at)
         for row in rows:
             if row["name"] == name and (penalty := sum(penalties[row["student"]].values())):
                 row["score"] -= penalty

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from baserate.course.folders import Course
 from baserate.course.team.importing import Importer
-from baserate.course.team.layout import Answer, QuestionSheet, workbook
+from baserate.course.team.layout import AnswerRow, QuestionSheet, workbook
 from baserate.course.team.log import Issued, Log, save_log
 from baserate.course.team.model_answers import read_model_answer
 from baserate.course.team.reading import read_workbook
@@ -26,7 +26,7 @@ _LONGEST_TITLE = 29
 @dataclass
 class Export:
     # By workbook. One whose marker has no answers is not written.
-    answers: dict[Path, list[Answer]]
+    answers: dict[Path, list[AnswerRow]]
     blank: int
     ungraded: int
 
@@ -48,10 +48,10 @@ def export_workbooks(course: Course, name: str, markers: Sequence[str], folder: 
 
     rows = {Issued.of(student, item): item for student, item in written if _needs_reading(item)}
     allotted = _allot(log, list(rows), list(paths))
-    answers: dict[str, list[Answer]] = {marker: [] for marker in paths}
+    answers: dict[str, list[AnswerRow]] = {marker: [] for marker in paths}
     for issued, item in rows.items():
         log.issued[key := issued.key(name)] = issued
-        answers[allotted[issued.place]].append(Answer(issued.student, key, item, issued.shown))
+        answers[allotted[issued.place]].append(AnswerRow(issued.student, key, item, issued.shown))
     models = {question: read_model_answer(question) for question in questions}
     save_log(course, name, log)  # First, so that no workbook has a key that the course lacks.
     for marker, path in paths.items():

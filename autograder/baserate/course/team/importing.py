@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from openpyxl.utils.escape import unescape
 
 from baserate.course.folders import Course
-from baserate.course.gradebook import Ledger, Marking
+from baserate.course.gradebook import AssignmentGradebook, HandMark
 from baserate.course.records import Records
 from baserate.course.standings import read_standings
 from baserate.course.team.layout import without_pictures
@@ -28,7 +28,7 @@ class _Refused(Exception):
 
 
 @dataclass
-class Outcome:
+class ImportSummary:
     imported: int = 0
     already_in: int = 0
     # A line for each mark that replaced another, and for each row or sheet that was left out.
@@ -76,8 +76,8 @@ class Importer:
                 return True
         return bool(refused)
 
-    def run(self, workbooks: Iterable[Returned]) -> Outcome:
-        outcome, offers = Outcome(), defaultdict[str, list[_Offer]](list)
+    def run(self, workbooks: Iterable[Returned]) -> ImportSummary:
+        outcome, offers = ImportSummary(), defaultdict[str, list[_Offer]](list)
         for workbook in workbooks:
             outcome.refused += workbook.problems
             for offer in self._offers(workbook, outcome.refused):
@@ -87,26 +87,28 @@ class Importer:
                 except _Refused as cause:
                     outcome.refused.append(f"{offer.where}: {cause}")
         with self._course.gradebook() as gradebook:
-            ledger = Ledger(self._course, self._name, gradebook)
+            book = AssignmentGradebook(self._course, self._name, gradebook)
             for place, its in offers.items():
                 try:
-                    self._take(ledger, self._now[place], its, outcome)
+                    self._take(book, self._now[place], its, outcome)
                 except _Refused as cause:
                     outcome.refused += [f"{offer.where}: {cause}" for offer in its]
             gradebook.db.commit()
             # After the commit: a kill in between leaves marks that a second import finds are in.
             save_log(self._course, self._name, self.log)
             # A late penalty is a share of the score.
-            ledger.store_lateness(Records(self._course, self._name).handed_in_at)
+            book.store_lateness(Records(self._course, self._name).handed_in_at)
         return outcome
 
-    def _take(self, ledger: Ledger, now: Issued, offers: list[_Offer], outcome: Outcome) -> None:
+    def _take(
+        self, book: AssignmentGradebook, now: Issued, offers: list[_Offer], outcome: ImportSummary
+    ) -> None:
         history = _merged(self.log.history(now), offers)
         before, after = now.stored, history.markings[-1]
         is_marked = any(offer.entry.marking.mark is not None for offer in offers)
         if after == before and not (is_marked and now.shown.mark is None):
             outcome.already_in += 1
-        elif ledger.give(now.student, now.cell, before, after, is_marked):
+        elif book.give(now.student, now.cell, before, after, is_marked):
             outcome.imported += 1
         else:
             raise _Refused(f"{_FORMGRADER}.")
@@ -210,7 +212,7 @@ def _merged(history: History, offers: Sequence[_Offer]) -> History:
         )
     marking = stored
     if fresh:
-        marking = Marking(marked[0].marking.mark if marked else stored.mark, _joined(standing))
+        marking = HandMark(marked[0].marking.mark if marked else stored.mark, _joined(standing))
     return replace(
         history,
         markings=history.markings + [marking] * (marking != stored),
@@ -229,7 +231,7 @@ def _joined(entries: Sequence[Entry]) -> str:
     return "\n\n".join(sorted(one for one in comments if not is_quoted(one)))
 
 
-def _adds_nothing(marking: Marking, stored: Marking) -> bool:
+def _adds_nothing(marking: HandMark, stored: HandMark) -> bool:
     return marking.mark in (None, stored.mark) and marking.comment in ("", stored.comment)
 
 
@@ -242,6 +244,6 @@ def _words(text: str) -> str:
     return " ".join(unescape(unescape(text)).split())
 
 
-def _described(marking: Marking) -> str:
+def _described(marking: HandMark) -> str:
     mark = "no mark" if marking.mark is None else f"a mark of {marking.mark:g}"
     return f"{mark}, with {'a' if marking.comment else 'no'} comment"

@@ -14,7 +14,7 @@ from openpyxl.worksheet.dimensions import RowDimension
 from openpyxl.worksheet.properties import PageSetupProperties
 from openpyxl.worksheet.worksheet import Worksheet
 
-from baserate.course.gradebook import Marking
+from baserate.course.gradebook import HandMark
 from baserate.course.team.model_answers import ModelAnswer
 from baserate.pages.spreadsheets import ATTENTION_FILL, HEADING_FILL, HEADING_FONT, put, saved
 from baserate.pages.standing import Item
@@ -39,18 +39,18 @@ _SOFT_BREAK = re.compile(r"(?<=\S)\n(?!\s*(?:[-*+] |\d+\. |[|#\n]|```)) *")
 _HOW = "Fill in Mark and Comment. Students see comments. Sort or filter whole rows only."
 
 
-class Answer(NamedTuple):
+class AnswerRow(NamedTuple):
     student: str
     key: str
     item: Item
-    shown: Marking
+    shown: HandMark
 
 
 @dataclass
 class QuestionSheet:
     title: str
     model: ModelAnswer
-    answers: list[Answer]
+    answers: list[AnswerRow]
 
 
 class _FittingRow(RowDimension):
@@ -101,7 +101,7 @@ def _draw_guide(sheet: Worksheet, marker: str, question: QuestionSheet) -> None:
         sheet.freeze_panes = f"A{_HEADING_ROW + 1}"
 
 
-def _draw_answer(sheet: Worksheet, row: int, answer: Answer) -> None:
+def _draw_answer(sheet: Worksheet, row: int, answer: AnswerRow) -> None:
     item, notes = answer.item, []
     words = without_pictures(item.work)
     if pictures := len(_PICTURE.findall(item.work)):

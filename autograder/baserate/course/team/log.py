@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from baserate.course.folders import Course
-from baserate.course.gradebook import Marking
+from baserate.course.gradebook import HandMark
 from baserate.pages.standing import Item
 from baserate.storage import read_stored, write_whole
 
@@ -23,13 +23,13 @@ class Issued(Struct, frozen=True):
     cell: str
     answer_digest: str
     max_points: float
-    stored: Marking
+    stored: HandMark
     # A mark that needs another look is not filled in.
-    shown: Marking
+    shown: HandMark
 
     @classmethod
     def of(cls, student: str, item: Item) -> "Issued":
-        stored = Marking(item.mark, item.comment)
+        stored = HandMark(item.mark, item.comment)
         shown = stored._replace(mark=None) if item.needs_another_look else stored
         answer = digest(repr((item.work, item.is_unread)).encode())
         return cls(student, item.name, answer, item.max_points, stored, shown)
@@ -69,7 +69,7 @@ class Entry(Struct, frozen=True):
 
     marker: Marker
     key: str
-    marking: Marking
+    marking: HandMark
     file_digest: str
 
 
@@ -79,7 +79,7 @@ class History(Struct):
     answer_digest: str
     max_points: float
     # What the gradebook held before them, and after each.
-    markings: list[Marking]
+    markings: list[HandMark]
     # Each marker's last word, and all that was ever imported.
     standing: list[Entry] = []
     imported: list[Entry] = []

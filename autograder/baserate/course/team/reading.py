@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from openpyxl import load_workbook
 from openpyxl.utils.escape import unescape
 
-from baserate.course.gradebook import Marking
+from baserate.course.gradebook import HandMark
 from baserate.course.team.layout import ANSWER, COMMENT, MARK, MARKER, STUDENT
 from baserate.course.team.log import KEY, digest
 from baserate.errors import UserError
@@ -29,7 +29,7 @@ class Row:
     key: str | None
     # Blank if the marker removed that column.
     answer: str
-    marking: Marking = Marking(None, "")
+    marking: HandMark = HandMark(None, "")
     # Why its mark or comment cannot be read.
     problem: str = ""
 
@@ -119,7 +119,7 @@ def _read_sheet(title: str, rows: list[list[_Cell]]) -> Iterator[Row]:
         shown = cells[answer[0]].text if answer else ""
         row = Row(title, number, name, read_id(cells[student].text), key, shown)
         try:
-            row.marking = Marking(_mark(cells[mark]), _comment(cells[comment]))
+            row.marking = HandMark(_mark(cells[mark]), _comment(cells[comment]))
         except ValueError as error:
             row.problem = str(error)
         if key or cells is not header:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from baserate.checks.trail import Call, DidNotRaise, Proxy, Trail, following
+from baserate.checks.call_log import Call, CallLog, DidNotRaise, Proxy, following
 from baserate.checks.verdict import due
 
 
@@ -17,7 +17,7 @@ class _AnyResult:
 
 
 @dataclass
-class _Rehearsal(Trail):
+class _Replay(CallLog):
     """Gives the check the results that it had, and then a stand-in for the missing one."""
 
     earlier: list[Call] = field(default_factory=list)
@@ -27,18 +27,18 @@ class _Rehearsal(Trail):
         return self.last_call.result if self.earlier else _AnyResult()
 
 
-def what_was_due(check: Callable[[], object], trail: Trail) -> str:
+def what_was_due(check: Callable[[], object], log: CallLog) -> str:
     """Empty if the check judges the result by a property, and has no one value in mind."""
-    if trail.calls[-1:] != [trail.last_call]:
+    if log.calls[-1:] != [log.last_call]:
         return ""
-    rehearsal = _Rehearsal(_no_host, True, trail.kept, False, 0, earlier=list(trail.calls))
-    with suppress(Exception), following(rehearsal):
+    replay = _Replay(_no_host, True, log.kept, False, 0, earlier=list(log.calls))
+    with suppress(Exception), following(replay):
         try:
             check()
         except DidNotRaise as complaint:
-            return "" if rehearsal.earlier else str(complaint)
-    return next((due(c) for c in rehearsal.comparisons if isinstance(c.got, _AnyResult)), "")
+            return "" if replay.earlier else str(complaint)
+    return next((due(c) for c in replay.comparisons if isinstance(c.got, _AnyResult)), "")
 
 
 def _no_host() -> Any:
-    raise RuntimeError("A rehearsal does not call the answer.")
+    raise RuntimeError("A replay does not call the answer.")

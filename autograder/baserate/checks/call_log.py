@@ -1,4 +1,4 @@
-"""The trail of one check: what it called, what came back and what it expected."""
+"""The log of one check: what it called, what came back and what it expected."""
 
 import pickle
 from collections.abc import Callable, Iterator, Sequence
@@ -67,10 +67,10 @@ class TooSlow(Wrong):
 
 
 @dataclass
-class Trail:
+class CallLog:
     find_host: Callable[[], Host]
     # A visible check goes on after a mismatch, because all its results make the diagnosis.
-    thorough: bool
+    is_visible: bool
     kept: Callable[[str], bool]
     # Rounding is charged by a rule of its own.
     may_round: bool
@@ -129,7 +129,7 @@ class Trail:
         if reply.changed_argument:
             self.change = self.change or (call, reply.changed_argument)
             # In a hidden check that is charged by a rule of its own, and the check goes on.
-            if self.thorough:
+            if self.is_visible:
                 raise Wrong(f"changed its argument {reply.changed_argument}", "changed_arguments")
         return call.result
 
@@ -138,7 +138,7 @@ def _as_given(argument: Any) -> Any:
     return np.array(argument) if isinstance(argument, list) else argument
 
 
-current: ContextVar[Trail] = ContextVar("trail")
+current: ContextVar[CallLog] = ContextVar("log")
 
 
 class Proxy:
@@ -168,9 +168,9 @@ class Proxy:
 
 
 @contextmanager
-def following(trail: Trail) -> Iterator[None]:
-    """Calls go on this trail for a while, and then on the check's own again."""
-    token = current.set(trail)
+def following(log: CallLog) -> Iterator[None]:
+    """Calls go on this log for a while, and then on the check's own again."""
+    token = current.set(log)
     try:
         yield
     finally:

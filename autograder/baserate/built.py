@@ -23,7 +23,7 @@ class KnownMistake(msgspec.Struct, omit_defaults=True):
     beside_another: list[str] = []
 
 
-class Generated(msgspec.Struct):
+class Built(msgspec.Struct):
     version: int
     stub: str
     mistakes: list[KnownMistake]
@@ -31,12 +31,12 @@ class Generated(msgspec.Struct):
     pairs_from: str = ""
 
 
-def generated_file(exercise: Exercise) -> Path:
+def built_file(exercise: Exercise) -> Path:
     return exercise.folder / "generated.json"
 
 
-def read_generated(exercise: Exercise) -> Generated:
-    path = generated_file(exercise)
+def read_built(exercise: Exercise) -> Built:
+    path = built_file(exercise)
     try:
         return _decode(path.read_bytes())
     except (FileNotFoundError, msgspec.DecodeError):
@@ -46,11 +46,11 @@ def read_generated(exercise: Exercise) -> Generated:
 def stub_of(exercise: Exercise) -> str:
     """Empty for an exercise that is being built for the first time."""
     try:
-        return read_generated(exercise).stub
+        return read_built(exercise).stub
     except UserError:
         return ""
 
 
 @cache
-def _decode(content: bytes) -> Generated:
-    return msgspec.json.decode(content, type=Generated)
+def _decode(content: bytes) -> Built:
+    return msgspec.json.decode(content, type=Built)
