@@ -24,6 +24,13 @@ def assets_of(exercise: Exercise) -> dict[str, Path]:
     }
 
 
+def shared_data(exercise: Exercise) -> list[Path]:
+    """All that its author keeps for several exercises, whether or not this one reads it."""
+    project = exercise.folder.resolve().parents[1]
+    tables = [path for path in project.iterdir() if path.suffix in (".csv", ".npz")]
+    return [*files_in(project / "data").values(), *tables] if project != KIT else []
+
+
 def assets_for_checks(exercise: Exercise) -> dict[str, bytes]:
     text = exercise.visible_checks.read_text("utf-8-sig")
     return {n: path.read_bytes() for n, path in assets_of(exercise).items() if _is_named(n, text)}

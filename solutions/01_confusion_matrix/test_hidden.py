@@ -2,10 +2,8 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from sklearn import metrics
 
 from baserate.checks import check, expect, fixed, growing, kept, ordinary
-from baserate.datasets import load_arrays
 
 SHARES = ["accuracy", "precision", "recall", "false_positive_rate"]
 TASKS = [*SHARES, "confusion_counts"]
@@ -26,6 +24,8 @@ PUBLISHED = {
 
 def with_counts(rng, counts):
     """Two columns of labels, and what scikit-learn makes of them, by task."""
+    from sklearn import metrics
+
     truth, verdicts = np.divmod(rng.permutation(np.repeat(np.arange(4), counts)), 2)
     results = {
         "accuracy": metrics.accuracy_score(truth, verdicts),
@@ -91,14 +91,12 @@ def long_labels(rng, rows):
 
 
 @pytest.fixture(scope="session")
-def mnist():
-    data = load_arrays("mnist_five_scores")
-    rare_is_five = data["train_is_five"][data["rare_index"]]
+def mnist_verdicts(mnist):
     return [
-        (data["train_is_five"], data["train_scores"] > 0),
-        (rare_is_five, data["rare_scores"] > 0),
-        (rare_is_five, data["rare_balanced_scores"] > 0),
-        (data["test_is_five"], data["test_scores"] >= 3370.02),
+        (mnist["train_is_five"], mnist["train_scores"] > 0),
+        (mnist["rare_is_five"], mnist["rare_scores"] > 0),
+        (mnist["rare_is_five"], mnist["rare_balanced_scores"] > 0),
+        (mnist["test_is_five"], mnist["test_scores"] >= 3370.02),
     ]
 
 
@@ -157,9 +155,9 @@ def test_at_scale(answer, task, long_detector):
 
 
 @check(TASKS, "figures", large=True)
-def test_published_results(answer, task, mnist):
+def test_published_results(answer, task, mnist_verdicts):
     """It gives the published results for the MNIST fives."""
-    for (y_true, y_pred), figure in zip(mnist, PUBLISHED[task], strict=False):
+    for (y_true, y_pred), figure in zip(mnist_verdicts, PUBLISHED[task], strict=False):
         expect(getattr(answer, task)(y_true, y_pred), figure, digits=6)
 
 
@@ -196,8 +194,8 @@ def test_baseline_at_scale(answer, long_labels):
 
 
 @check("majority_baseline", "figures", large=True)
-def test_published_baselines(answer, mnist):
+def test_published_baselines(answer, mnist_verdicts):
     """It gives the published baselines for the MNIST fives and for card fraud."""
-    expect(answer.majority_baseline(mnist[0][0]), 0.91, digits=2)
-    expect(answer.majority_baseline(mnist[1][0]), 0.990023, digits=6)
+    expect(answer.majority_baseline(mnist_verdicts[0][0]), 0.91, digits=2)
+    expect(answer.majority_baseline(mnist_verdicts[1][0]), 0.990023, digits=6)
     expect(answer.majority_baseline(np.arange(284_807) < 492), 1 - 0.0017, digits=4)

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from sklearn import metrics
 
 from baserate.checks import as_array, check, expect, fixed, growing, kept, outputs
 from baserate.checks.rankings import (
@@ -11,7 +10,6 @@ from baserate.checks.rankings import (
     ranking_rules,
     shaped,
 )
-from baserate.datasets import load_arrays
 
 TASKS = ["roc_curve", "roc_auc"]
 CURVE = ["fpr", "tpr", "thresholds"]
@@ -19,6 +17,8 @@ CURVE = ["fpr", "tpr", "thresholds"]
 
 def case(rng, y, scores):
     """A ranking with its curve and its area, as scikit-learn has them."""
+    from sklearn import metrics
+
     curve = metrics.roc_curve(y, scores.astype(float), drop_intermediate=False)
     return Case(y, scores, {"roc_curve": [curve], "roc_auc": [metrics.auc(*curve[:2])]})
 
@@ -55,12 +55,6 @@ def extremes(rng):
 @growing(400_000)
 def long_rankings(rng, rows):
     return case(rng, *long_ranking(rng, rows))
-
-
-@pytest.fixture(scope="session")
-def mnist():
-    data = load_arrays("mnist_five_scores")
-    return data | {"rare_is_five": data["train_is_five"][data["rare_index"]]}
 
 
 @check("roc_curve", "infinity")

@@ -1,6 +1,4 @@
 import numpy as np
-import pytest
-from sklearn import metrics
 
 from baserate.checks import check, expect, fixed, growing, kept, ordinary, outputs, raises
 from baserate.checks.rankings import (
@@ -11,13 +9,14 @@ from baserate.checks.rankings import (
     ranking_rules,
     shaped,
 )
-from baserate.datasets import load_arrays
 
 CURVE, AREA = TASKS = ["precision_recall_curve", "average_precision"]
 
 
 def case(rng, y, scores):
     """A ranking with its curve and its average precision, as scikit-learn has them."""
+    from sklearn import metrics
+
     precision, recall, thresholds = metrics.precision_recall_curve(y, scores)
     curve = (precision[-2::-1], recall[-2::-1], thresholds[::-1])
     return Case(y, scores, {CURVE: [curve], AREA: [metrics.average_precision_score(y, scores)]})
@@ -43,12 +42,6 @@ def extremes(rng):
 @growing(400_000)
 def long_rankings(rng, rows):
     return case(rng, *long_ranking(rng, rows))
-
-
-@pytest.fixture(scope="session")
-def mnist():
-    data = load_arrays("mnist_five_scores")
-    return data | {"rare_is_five": data["train_is_five"][data["rare_index"]]}
 
 
 def expect_chance_levels(answer, labellings, kind=None):

@@ -1,5 +1,4 @@
 import numpy as np
-import pytest
 
 from baserate.checks import check, expect, fixed, growing, kept, raises, same
 from baserate.checks.rankings import (
@@ -10,7 +9,6 @@ from baserate.checks.rankings import (
     ranking_rules,
     shaped,
 )
-from baserate.datasets import load_arrays
 
 LOWEST, CHEAPEST = TASKS = ["threshold_for_precision", "cheapest_threshold"]
 PRICES = [(1, 4), (3, 1), (2, 7), (7, 2), (9, 10), (10, 9), (250, 90), (4, 5), (3, 2), (1, 2)]
@@ -124,11 +122,6 @@ def long_rankings(rng, rows):
     y, scores = long_ranking(rng, rows)
     due = target_case(y, scores, 0.7071067811).due | cost_case(y, scores, 1009, 1013).due
     return Case(y, scores, due)
-
-
-@pytest.fixture(scope="session")
-def mnist():
-    return load_arrays("mnist_five_scores")
 
 
 @check(TASKS, "ties")

@@ -1,9 +1,6 @@
 import numpy as np
-import pytest
-from sklearn.model_selection import KFold
 
 from baserate.checks import check, expect, fixed, growing, kept, ordinary, raises
-from baserate.datasets import load_arrays
 
 NAMES = [[True, False], [7, -3], [-1, 1], ["spam", "ham"], [2, 1]]
 
@@ -39,6 +36,8 @@ def labelled(rng, sizes, names=None, shuffled=True):
 
 
 def blocks(rows, n_splits):
+    from sklearn.model_selection import KFold
+
     return int(rows), [len(test) for _, test in KFold(n_splits).split(np.empty(rows))]
 
 
@@ -143,12 +142,6 @@ def long_labelling(rng, rows):
     return labelled(rng, [rows * 9 // 10, rows // 10])
 
 
-@pytest.fixture(scope="session")
-def rare_is_five():
-    data = load_arrays("mnist_five_scores")
-    return data["train_is_five"][data["rare_index"]]
-
-
 def each(judge, answer, cases):
     for case in cases:
         judge(AnyForm(answer), *case)
@@ -185,8 +178,9 @@ def test_blocks_at_scale(answer, visible):
 
 
 @check("kfold", "figures", large=True)
-def test_published_plain_folds(answer, rare_is_five):
+def test_published_plain_folds(answer, mnist):
     """On the sorted MNIST set, the test folds hold the published numbers of fives."""
+    rare_is_five = mnist["rare_is_five"]
     fives = [rare_is_five[np.asarray(test)].sum() for _, test in answer.kfold(len(rare_is_five), 3)]
     expect(fives, [0, 0, 550], "the number of fives in each test fold", digits=0)
 
@@ -240,8 +234,9 @@ def test_folds_at_scale(answer, visible, long_labelling):
 
 
 @check("stratified_kfold", "figures", large=True)
-def test_published_stratified_folds(answer, rare_is_five):
+def test_published_stratified_folds(answer, mnist):
     """On the sorted MNIST set, the test folds hold the published numbers of fives."""
+    rare_is_five = mnist["rare_is_five"]
     folds = answer.stratified_kfold(rare_is_five, 3)
     fives = sorted(rare_is_five[np.asarray(test)].sum() for _, test in folds)
     expect(fives, [183, 183, 184], "the number of fives in each test fold, sorted,", digits=0)

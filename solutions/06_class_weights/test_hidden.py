@@ -1,10 +1,7 @@
 import numpy as np
 import pytest
-from sklearn.metrics import zero_one_loss
-from sklearn.utils.class_weight import compute_class_weight
 
 from baserate.checks import as_array, check, expect, fixed, growing, kept, ordinary, require
-from baserate.datasets import load_arrays
 
 BY_CLASS, BY_ROW, ERROR = TASKS = [
     "balanced_class_weights",
@@ -16,12 +13,16 @@ WORDS = ["ham", "spam", "Spam", "phishing", "newsletter", "10", "9", "out of off
 
 
 def error(y_true, y_pred, weights):
+    from sklearn.metrics import zero_one_loss
+
     by_row = [weights[label] for label in y_true.tolist()]
     return y_true, y_pred, weights, zero_one_loss(y_true, y_pred, sample_weight=by_row)
 
 
 def case(rng, labels, sizes=None):
     """For each task its arguments, then what scikit-learn gives. Earlier classes are larger."""
+    from sklearn.utils.class_weight import compute_class_weight
+
     if sizes is None:
         sizes = np.sort(rng.choice(np.arange(3, 60), len(labels), replace=False))[::-1]
     y = rng.permutation(np.repeat(labels, sizes))
@@ -68,6 +69,8 @@ def any_classes_and_labels(rng):
 
 @growing(400_000)
 def long_labels(rng, rows):
+    from sklearn.utils.class_weight import compute_class_weight
+
     y = (rng.random(rows) < 0.1).astype(int)
     return {BY_ROW: (y, compute_class_weight("balanced", classes=np.arange(2), y=y)[y])}
 
@@ -99,10 +102,8 @@ def extreme_predictions(rng):
 
 
 @pytest.fixture(scope="session")
-def rare():
-    data = load_arrays("mnist_five_scores")
-    is_five = data["train_is_five"][data["rare_index"]]
-    return is_five, data["rare_scores"] > 0, data["rare_balanced_scores"] > 0
+def rare(mnist):
+    return mnist["rare_is_five"], mnist["rare_scores"] > 0, mnist["rare_balanced_scores"] > 0
 
 
 def expect_all(answer, task, cases):

@@ -2,7 +2,6 @@ from functools import partial
 
 import numpy as np
 from numpy.random import default_rng
-from sklearn.neighbors import NearestNeighbors
 
 from baserate.checks import check, fixed, kept, ordinary, raises
 
@@ -85,6 +84,8 @@ def lopsided_table(rng):
     The first row and the last each start a segment that runs one way only. A right answer leaves a
     segment or a quarter of the gaps unused with a chance of about 4 * 0.95**500, which is 3e-11.
     """
+    from sklearn.neighbors import NearestNeighbors
+
     while True:
         X, y, k, seed = table(rng, [505, 5], 2, columns=5)
         near = NearestNeighbors(n_neighbors=k).fit(X[y == 1]).kneighbors_graph().toarray()

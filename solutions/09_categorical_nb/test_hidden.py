@@ -2,8 +2,6 @@ from collections import Counter
 from dataclasses import replace
 
 import numpy as np
-import pytest
-from sklearn import naive_bayes
 
 from baserate.checks import as_array, check, expect, fixed, kept, ordinary
 from baserate.checks.classifiers import Case, classifier_rules, expect_predictions, plain_labels
@@ -32,6 +30,8 @@ def table(rng, columns, classes=2):
 
 def case(X, y, queries, **settings):
     """What scikit-learn's counts give, for those `queries` for which some class is possible."""
+    from sklearn import naive_bayes
+
     alpha = settings.get("alpha", 1)
     coded = [np.unique(column, return_inverse=True) for column in X.T]
     model = naive_bayes.CategoricalNB().fit(np.column_stack([codes for _, codes in coded]), y)
@@ -129,8 +129,8 @@ def factors(rng):
         yield prior, likelihoods, prior * np.exp(np.log(likelihoods).sum())
 
 
-@pytest.fixture(scope="session")
-def people():
+@fixed
+def people(rng):
     frame = load_table("covid_categorical")
     return frame.drop(columns="test").to_numpy(str), frame["test"].to_numpy(str)
 

@@ -2,9 +2,6 @@ import statistics
 from itertools import compress
 
 import numpy as np
-import pytest
-from scipy.stats import norm
-from sklearn import naive_bayes
 
 from baserate.checks import as_array, check, expect, fixed, kept, ordinary
 from baserate.checks.classifiers import Case, classifier_rules, expect_predictions, plain_labels
@@ -35,6 +32,8 @@ def table(rng, columns, classes=2, reach=1.0):
 
 def case(X, y, queries, **settings):
     """What scikit-learn gives, once its variances are rescaled for `ddof`."""
+    from sklearn import naive_bayes
+
     model = naive_bayes.GaussianNB(var_smoothing=0).fit(X.astype(float), y)
     sizes = model.class_count_[:, None]
     model.var_ *= sizes / (sizes - settings.get("ddof", 1))
@@ -48,6 +47,8 @@ def sample(values):
 
 
 def point(x, mean, std):
+    from scipy.stats import norm
+
     z, density = (x - mean) / std, norm.pdf(x, mean, std)
     return {"z_score": (x, mean, std, z), "gaussian_pdf": (x, mean, std, density)}
 
@@ -137,8 +138,8 @@ def tiny_tables(rng):
     return [case(X, np.array([0, 0, 1, 1]), np.array([[3.1]]))]
 
 
-@pytest.fixture(scope="session")
-def people():
+@fixed
+def people(rng):
     frame = load_table("covid_numeric")
     return frame.drop(columns="test").to_numpy(), frame["test"].to_numpy(str)
 

@@ -1,5 +1,4 @@
 import numpy as np
-from sklearn import naive_bayes
 
 from baserate.checks import check, fixed, kept, ordinary
 from baserate.checks.classifiers import Case, classifier_rules, expect_predictions, plain_labels
@@ -23,6 +22,8 @@ def table(rng, columns, classes=2):
 
 def case(X, y, queries, **settings):
     """A table, and what each of scikit-learn's two models gives for it."""
+    from sklearn import naive_bayes
+
     models = {name: getattr(naive_bayes, name)(**settings).fit(1.0 * X, y) for name in TASKS}
     logs = {name: model.predict_joint_log_proba(1.0 * queries) for name, model in models.items()}
     return Case(X, y, queries, settings, logs)

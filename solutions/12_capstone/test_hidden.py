@@ -3,7 +3,7 @@ import pytest
 
 from baserate.checks import check, expect, fixed, generated, ordinary, require
 from baserate.checks.rankings import Case, as_understood, expect_results, ranking_rules, shaped
-from baserate.datasets import load_arrays, load_table
+from baserate.datasets import load_table
 
 THRESHOLD = "threshold_for_recall"
 
@@ -54,12 +54,6 @@ def extreme_comparisons(rng):
     noise = rng.random(len(y))
     scores = {"none": noise - 2, "all": noise + 1, "perfect": y - noise}
     yield comparison(y, scores, 0.0)
-
-
-@pytest.fixture(scope="session")
-def mnist():
-    data = load_arrays("mnist_five_scores")
-    return data | {"rare_is_five": data["train_is_five"][data["rare_index"]]}
 
 
 @ordinary

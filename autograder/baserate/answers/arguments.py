@@ -1,12 +1,10 @@
 """Whether an answer changed what it was given."""
 
 import inspect
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-
-Arguments = tuple[tuple[Any, ...], Mapping[str, Any]]
 
 
 def can_change(value: Any) -> bool:
@@ -15,33 +13,39 @@ def can_change(value: Any) -> bool:
     return isinstance(value, np.ndarray | list | dict | set) or hasattr(value, "equals")
 
 
-def changed_argument(function: Any, now: Arguments, before: Arguments) -> str | None:
-    """The name of the first argument that is no longer as it was."""
-    for position, (argument, original) in enumerate(zip(now[0], before[0], strict=True)):
-        if _differs(argument, original):
-            names = list(inspect.signature(function).parameters)
-            return names[position] if position < len(names) else f"argument {position + 1}"
-    return next((name for name in now[1] if _differs(now[1][name], before[1][name])), None)
+class Arguments:
+    """A call's arguments, and the state that each was in before it."""
+
+    def __init__(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> None:
+        given: list[tuple[int | str, Any]] = [*enumerate(args), *kwargs.items()]
+        self._before = [(place, value, _state(value)) for place, value in given]
+
+    def first_changed(self, function: Any) -> str | None:
+        for place, value, state in self._before:
+            if _state(value) != state:
+                return place if isinstance(place, str) else _parameter(function, place)
+        return None
 
 
-def _differs(now: Any, before: Any) -> bool:
-    if type(now) is not type(before):
-        return True
-    if isinstance(before, np.ndarray):
-        if before.dtype.hasobject:
-            return _differs(now.tolist(), before.tolist())
-        return (now.shape, now.dtype, now.tobytes()) != (
-            before.shape,
-            before.dtype,
-            before.tobytes(),
-        )
-    if hasattr(before, "equals"):
-        return not before.equals(now)
-    if isinstance(before, dict):
-        return _differs(list(now.items()), list(before.items()))
-    if isinstance(before, list | tuple):
-        return len(now) != len(before) or any(map(_differs, now, before))
-    if isinstance(before, set):
-        return bool(now != before)
-    # A random generator is meant to move on. NaN is unchanged, though unequal to itself.
-    return isinstance(before, int | float | str | np.generic) and repr(now) != repr(before)
+def _parameter(function: Any, position: int) -> str:
+    names = list(inspect.signature(function).parameters)
+    return names[position] if position < len(names) else f"argument {position + 1}"
+
+
+def _state(value: Any) -> Any:
+    """A copy that `==` can compare."""
+    if isinstance(value, np.ndarray):
+        content = _state(value.tolist()) if value.dtype.hasobject else value.tobytes()
+        return value.shape, value.dtype, content
+    if isinstance(value, (int, float, str, np.generic)):
+        return repr(value)  # NaN is unchanged, though unequal to itself.
+    if isinstance(value, (list, tuple)):
+        return type(value), list(map(_state, value))
+    if isinstance(value, dict):
+        return dict, _state(list(value.items()))
+    if isinstance(value, set):
+        return frozenset(value)
+    if hasattr(value, "equals"):
+        labels = [list(axis) for axis in getattr(value, "axes", [])]
+        return _state([labels, value.to_numpy()])
+    return type(value)  # A random generator is meant to move on.

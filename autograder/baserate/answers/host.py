@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple, Protocol
 
 from baserate.answers import wire
-from baserate.answers.arguments import changed_argument
+from baserate.answers.arguments import Arguments
 from baserate.answers.calls import Calls, Form, StandIn
 from baserate.answers.explaining.observer import Observer
 from baserate.answers.loading import Loader, NotDefined
@@ -23,6 +23,7 @@ MAX_LOAD_ERRORS = 3
 # Among an error's classes, it marks the stub's `raise` in a function that has been written.
 LEFT_OVER = "LeftOver"
 
+Action = Literal["call", "read", "pin", "seconds", "line"]
 Kind = Literal["raised", "todo", "unloadable", "exited", "memory", "too_large", "died", "timeout"]
 
 
@@ -51,16 +52,17 @@ class Start(NamedTuple):
 
 
 class Request(NamedTuple):
-    """Call `name` on `target`, or read it if `arguments` is None."""
+    """What to do with the member `name` of the object with the number `target`.
 
-    target: Handle
+    To "pin" a method is to make it return the first argument from now on. "seconds" and "line"
+    make the call, and give in place of its result its time, or the line at which that goes.
+    """
+
+    action: Action
+    target: int
     name: str
-    # Pickled (args, kwargs), so the answer gets its own copy wherever it runs.
-    arguments: bytes | None = None
-    # Do not call the method, but make it return the first argument from now on.
-    pins: bool = False
-    # In place of the result: the seconds that the call takes, or the line at which they go.
-    measures: Literal["seconds", "line"] | None = None
+    args: tuple[Any, ...]
+    kwargs: dict[str, Any]
 
 
 class Reply(NamedTuple):
@@ -83,11 +85,16 @@ class Host(Protocol):
 
 
 class LocalHost:
-    """Runs the answer in this process. `confined` refuses what the grader's confinement would."""
+    """Runs the answer in this process. `confined` refuses what the grader's confinement would.
 
-    def __init__(self, confined: bool = True) -> None:
+    A worker gives `report_call`, to pass on at once what is otherwise kept in `called`.
+    """
+
+    def __init__(
+        self, confined: bool = True, report_call: Callable[[str, Form], None] | None = None
+    ) -> None:
         self._confined = confined
-        self._calls = Calls(self.note_call)
+        self._calls = Calls(report_call or (lambda task, form: self.called.update({task: form})))
         self._task, self._explains = "", False
         self.called: dict[str, Form] = {}
 
@@ -111,33 +118,31 @@ class LocalHost:
         self._calls.begin(start.task, start.stand_ins)
         _seed_everything()
 
-    def note_call(self, task: str, form: Form) -> None:
-        self.called[task] = form
-
     def ask(self, request: Request) -> Reply:
-        """The reply takes the form that it has in the grader, within the same limits."""
-        return Reply(*wire.decode(io.BytesIO(self.encoded_reply(request)))[1:])
+        """As in the grader, the answer gets copies, and its reply is within the same limits."""
+        reply = self.encoded_reply(*pickle.loads(pickle.dumps(request, wire.PICKLE_PROTOCOL)))
+        return Reply(*wire.decode(io.BytesIO(b"".join(reply)))[1:])
 
-    def encoded_reply(self, request: Request) -> bytes:
-        given = None if request.arguments is None else pickle.loads(request.arguments)
-        observer = Observer(self._loader)
+    def encoded_reply(
+        self, action: Action, target: int, name: str, args: Sequence[Any], kwargs: dict[str, Any]
+    ) -> wire.Message:
+        observer, arguments = Observer(self._loader), Arguments(args, kwargs)
 
         def call() -> Any:
-            return plain(member(*given[0], **given[1]) if given else member, self._keep)
+            return plain(member if action == "read" else member(*args, **kwargs), self._keep)
 
         try:
             with self._loader.restrictions.applied():
-                if self._explains and not request.measures:
+                if action == "pin":
+                    setattr(self._objects[target], name, lambda *its, **named: args[0])
+                member = getattr(self._objects[target], name)
+                if action in ("seconds", "line"):
+                    measure = _seconds if action == "seconds" else observer.where_time_goes
+                    return wire.encode(["ok", measure(call), None, []])
+                if self._explains:
                     observer.listen_to_numpy()
-                target = self._objects[request.target.number]
-                if given and request.pins:
-                    setattr(target, request.name, lambda *args, **kwargs: given[0][0])
-                member = getattr(target, request.name)
-                measure = _seconds if request.measures == "seconds" else observer.where_time_goes
-                value = measure(call) if request.measures else call()
-            changed = None
-            if given and request.arguments and not request.measures:
-                changed = changed_argument(member, given, pickle.loads(request.arguments))
+                value = call()
+            changed = arguments.first_changed(member)
             return wire.encode(["ok", value, changed, observer.float_errors])
         except (Exception, SystemExit) as error:
             failure = self._failure(error)

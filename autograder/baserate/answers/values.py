@@ -112,7 +112,7 @@ def _is_simple(array: NDArray[Any]) -> bool:
 
 
 def _plain_array(array: NDArray[Any]) -> NDArray[Any]:
-    return np.array(array, dtype=_WIDEST.get(array.dtype.kind, np.str_), order="C")
+    return np.asarray(array, dtype=_WIDEST.get(array.dtype.kind, np.str_), order="C")
 
 
 def _pack(items: list[Any]) -> NDArray[Any] | None:

@@ -14,6 +14,10 @@ import numpy as np
 
 from baserate.answers.values import MAX_DEPTH, MAX_ITEMS, Handle, Members, Table, TooLarge
 
+# Its parts in order, so that a large array is written without being copied.
+Message = list[Any]
+# Protocol 5 would hand the answer a read-only array wherever the check holds one.
+PICKLE_PROTOCOL = 4
 MAX_JSON_BYTES = 2**21
 MAX_ARRAY_BYTES = 2**26
 MAX_KEYS = 10_000  # Keys can be made to collide.
@@ -27,7 +31,7 @@ class Garbled(Exception):
     pass
 
 
-def encode(value: Any) -> bytes:
+def encode(value: Any) -> Message:
     """Raises TooLarge for whatever `decode` would refuse."""
     arrays: list[Any] = []
 
@@ -60,7 +64,7 @@ def encode(value: Any) -> bytes:
     items = sum(_cost(array.shape) for array in arrays)
     if len(text) > MAX_JSON_BYTES or size > MAX_ARRAY_BYTES or items > 4 * MAX_ITEMS:
         raise TooLarge
-    return b"".join([_SIZES.pack(len(text), size), text, *(a for a in arrays if a.size)])
+    return [_SIZES.pack(len(text), size), text, *(array for array in arrays if array.size)]
 
 
 def decode(stream: IO[bytes]) -> Any:

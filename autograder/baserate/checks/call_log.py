@@ -1,18 +1,17 @@
 """The log of one check: what it called, what came back and what it expected."""
 
-import pickle
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import cached_property, partial
-from typing import Any, Literal
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from baserate.answers.arguments import can_change
 from baserate.answers.display import show
-from baserate.answers.host import MODULE, Host, Request
+from baserate.answers.host import MODULE, Action, Host, Request
 from baserate.answers.values import Handle
 
 # A mistake's id, if it names one, and what to say.
@@ -69,12 +68,13 @@ class TooSlow(Wrong):
 @dataclass
 class CallLog:
     find_host: Callable[[], Host]
+    # Says whether the answer kept an earlier rule.
+    kept: Callable[[str], bool] = lambda rule: True
+    seconds: float = 0
     # A visible check goes on after a mismatch, because all its results make the diagnosis.
-    is_visible: bool
-    kept: Callable[[str], bool]
+    is_visible: bool = False
     # Rounding is charged by a rule of its own.
-    may_round: bool
-    seconds: float
+    may_round: bool = False
     last_call: Call | None = None
     # Looks further into a wrong result that no known mistake explains.
     fallback: Callable[[], Finding | None] | None = None
@@ -94,7 +94,7 @@ class CallLog:
 
     def pin(self, on: "Proxy", method: str, result: Any) -> None:
         """Make one method of an object give `result`, to judge another that builds on it."""
-        self.host.ask(Request(on._handle, method, pickle.dumps(((result,), {})), pins=True))
+        self.host.ask(Request("pin", on._handle.number, method, (result,), {}))
 
     def time(self, task: str, args: Sequence[Any]) -> float:
         seconds = self._measure(task, args, "seconds")
@@ -103,23 +103,20 @@ class CallLog:
     def where_time_goes(self, task: str, args: Sequence[Any]) -> str:
         return str(self._measure(task, args, "line"))[:600]
 
-    def _measure(self, task: str, args: Sequence[Any], what: Literal["seconds", "line"]) -> Any:
+    def _measure(self, task: str, args: Sequence[Any], action: Action) -> Any:
         host, self.last_call = self.host, Call(None, task, tuple(args), {})
-        arguments = pickle.dumps((tuple(args), {}), protocol=4)
-        return host.ask(Request(MODULE, task, arguments, measures=what)).value
+        return host.ask(Request(action, MODULE.number, task, tuple(args), {})).value
 
     def ask(self, on: "Proxy", name: str, args: Any = None, kwargs: Any = None) -> Any:
-        arguments = None
-        if args is not None:
-            args = tuple(map(_as_given, args))
-            kwargs = {key: _as_given(value) for key, value in kwargs.items()}
-            self.could_change |= can_change((*args, *kwargs.values()))
-            # Protocol 5 would hand the answer a read-only array wherever the check holds one.
-            arguments = pickle.dumps((args, kwargs), protocol=4)
+        """Call a member of an object, or read it if `args` is None."""
+        action: Action = "read" if args is None else "call"
+        args = args and tuple(map(_as_given, args))
+        kwargs = {key: _as_given(value) for key, value in kwargs.items()} if kwargs else {}
+        self.could_change = self.could_change or can_change((*(args or ()), *kwargs.values()))
         host = self.host
-        call = self.last_call = Call(on._origin, name, args, kwargs or {})
+        call = self.last_call = Call(on._origin, name, args, kwargs)
         self.calls.append(call)
-        reply = host.ask(Request(on._handle, name, arguments))
+        reply = host.ask(Request(action, on._handle.number, name, args or (), kwargs))
         call.result, call.float_errors = reply.value, reply.float_errors
         if isinstance(reply.value, Handle):
             call.result = Proxy(reply.value, call)
@@ -155,10 +152,7 @@ class Proxy:
             raise AttributeError(name)
         if name.endswith("_"):
             return current.get().ask(self, name)
-        return partial(self._call, name)
-
-    def _call(self, name: str, /, *args: Any, **kwargs: Any) -> Any:
-        return current.get().ask(self, name, args, kwargs)
+        return lambda *args, **kwargs: current.get().ask(self, name, args, kwargs)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Proxy) and self._handle == other._handle

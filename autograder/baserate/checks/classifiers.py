@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import softmax
 
 from baserate.answers.host import NoResult
 from baserate.checks.api import as_array, expect, kept, require
@@ -147,7 +146,8 @@ def _faulty_method() -> str | None:
 
 
 def _due(task: str, case: Case, method: str) -> Any:
-    return case.logs[task] if method == LOGS else softmax(case.logs[task], axis=1)
+    logs = case.logs[task]
+    return logs if method == LOGS else np.exp(logs - np.logaddexp.reduce(logs, axis=1)[:, None])
 
 
 def _expect_method(model: Any, task: str, case: Case, method: str) -> Any:

@@ -104,7 +104,7 @@ def _by_an_edit(check: Check, log: CallLog, body: Body) -> Finding | None:
 
     def passes(edited: Program) -> bool:
         # An edit's own results are not shown, so the check may stop at the first that is wrong.
-        attempt = CallLog(lambda: host, False, log.kept, False, log.seconds)
+        attempt = CallLog(lambda: host, log.kept, log.seconds)
         try:
             with following(attempt):
                 host.load(edited)

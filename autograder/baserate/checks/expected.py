@@ -31,7 +31,7 @@ def what_was_due(check: Callable[[], object], log: CallLog) -> str:
     """Empty if the check judges the result by a property, and has no one value in mind."""
     if log.calls[-1:] != [log.last_call]:
         return ""
-    replay = _Replay(_no_host, True, log.kept, False, 0, earlier=list(log.calls))
+    replay = _Replay(_no_host, log.kept, is_visible=True, earlier=list(log.calls))
     with suppress(Exception), following(replay):
         try:
             check()

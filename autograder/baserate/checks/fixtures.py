@@ -4,12 +4,15 @@ import runpy
 from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
+from typing import Any
 
 import pytest
+from numpy.typing import NDArray
 
 from baserate.answers.host import MODULE
 from baserate.checks.call_log import Proxy
 from baserate.checks.rules import Check
+from baserate.datasets import load_arrays
 
 CHECK = pytest.StashKey[Check]()
 SECRET = pytest.StashKey[str]()
@@ -25,6 +28,13 @@ def answer() -> Proxy:
 def secret(pytestconfig: pytest.Config) -> str:
     """What generated inputs are drawn from."""
     return pytestconfig.stash[SECRET]
+
+
+@pytest.fixture(scope="session")
+def mnist() -> dict[str, NDArray[Any]]:
+    """A detector's scores for the MNIST fives, with the labels of the set that has 1% of them."""
+    data = load_arrays("mnist_five_scores")
+    return data | {"rare_is_five": data["train_is_five"][data["rare_index"]]}
 
 
 @pytest.fixture

@@ -38,6 +38,7 @@ class CheckRunner:
         self._secret = secret
         self._only_these = _OnlyThese()
         self.broken = ""
+        self._work: Callable[[], object] | None = None
 
     def call_check(self, item: pytest.Function, arguments: dict[str, object]) -> None:
         """Called in place of each check, with its fixtures."""
@@ -47,8 +48,14 @@ class CheckRunner:
         items = self.items.get((exercise.name, task.name), [])
         return Score(exercise, task, [item.stash[CHECK] for item in items])
 
-    def run_alone(self, files: Sequence[Path], capture: bool) -> None:
-        """Run `files` under a silent pytest that no configuration or other plug-in reaches."""
+    def run_alone(
+        self, files: Sequence[Path], capture: bool, work: Callable[[], object] | None = None
+    ) -> None:
+        """Run `files` under a silent pytest that no configuration or other plug-in reaches.
+
+        Given `work`, pytest only collects them, and that runs whichever it likes, again and again.
+        """
+        self._work = work
         os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
         for setting in ("PYTEST_ADDOPTS", "PYTEST_PLUGINS"):
             os.environ.pop(setting, None)
@@ -94,6 +101,11 @@ class CheckRunner:
             check = item.stash[CHECK]
             self.items.setdefault((check.exercise.name, check.task), []).append(item)
 
+    def pytest_runtestloop(self) -> bool | None:
+        if self._work and not self.broken:
+            self._work()
+        return True if self._work else None
+
     def pytest_pyfunc_call(self, pyfuncitem: pytest.Function) -> bool | None:
         if CHECK not in pyfuncitem.stash:
             return None
@@ -110,7 +122,7 @@ def run_check(
     is_visible, error = check.part == VISIBLE, None
     may_round = score.has(UNROUNDED) and score.is_unproven(UNROUNDED)
     may_round &= check.part not in (VISIBLE, UNROUNDED)
-    log = CallLog(find_host, is_visible, score.kept, may_round, check.seconds)
+    log = CallLog(find_host, score.kept, check.seconds, is_visible, may_round)
     current.set(log)
     try:
         body()

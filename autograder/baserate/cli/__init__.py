@@ -1,6 +1,5 @@
 """The `baserate` command. A command's module is imported only when it runs, to start quickly."""
 
-import gc
 import importlib
 import sys
 from collections.abc import Sequence
@@ -8,6 +7,9 @@ from collections.abc import Sequence
 from baserate.cli.arguments import build_parser
 from baserate.console import prepare_streams
 from baserate.errors import GraderFault, UserError
+from baserate.startup import prepare_process
+
+_TEACH_EXTRA = ("dateparser", "latex2mathml", "nbgrader", "nh3", "openpyxl", "tzlocal")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -15,9 +17,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     prepare_streams()
     arguments = vars(build_parser().parse_args(argv))
     module, function = arguments.pop("run").split(":")
-    # jsonschema, which notebooks are read with, spends 2 s importing this for a format they lack.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
-    gc.set_threshold(20_000)  # Importing nbgrader makes many objects and no garbage.
+    prepare_process()
     try:
         command = getattr(importlib.import_module(f"baserate.cli.{module}"), function)
         return command(**arguments) or 0
@@ -26,14 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except OSError as error:
         problem = f"{error.filename}: {error.strerror}." if error.filename else str(error)
     except ModuleNotFoundError as error:
-        if error.name not in (
-            "nbgrader",
-            "dateparser",
-            "latex2mathml",
-            "nh3",
-            "openpyxl",
-            "tzlocal",
-        ):
+        if error.name not in _TEACH_EXTRA:
             raise
         problem = f"This command needs {error.name}. Install the kit with its [teach] extra."
     except KeyboardInterrupt:

@@ -11,7 +11,7 @@ from baserate.errors import UserError
 from baserate.grading.batch import ResultCache, grade_each
 from baserate.grading.contents import Contents, read_contents, readable_name
 from baserate.grading.submission import Submission, find_answers
-from baserate.grading.suite import Suite, read_secret, require_confinement
+from baserate.grading.suite import Suite, read_secret, require_confinement, usual_inputs_folder
 from baserate.grading.unread import unread_code
 from baserate.lms.downloads import Download, Upload, is_download, unpack
 from baserate.pages.terminal import printable, results_table
@@ -47,7 +47,9 @@ def grade(
             raise UserError(f"{path} holds no student's work. It needs a subfolder for each.")
         exercises = exercises if names else _handed_in(exercises, download, path)
         secret = read_secret(course / STATE_FOLDER if course else user_state_path("baserate"))
-        suite = Suite(exercises, solutions, secret, not unconfined, (path.resolve(),))
+        suite = Suite(
+            exercises, solutions, secret, not unconfined, (path.resolve(),), usual_inputs_folder()
+        )
         results = _grade(suite, download.uploads, jobs, force)
 
     print(results_table(results, [exercise.name for exercise in exercises]))

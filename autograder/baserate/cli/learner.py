@@ -8,7 +8,6 @@ from baserate.console import shown_path
 from baserate.errors import UserError
 from baserate.learner.hints import hints_text, named_task
 from baserate.learner.starter import fill_workspace, reset_answer
-from baserate.learner.startup import prepare_for_checks
 from baserate.learner.workspace import find_workspace
 
 
@@ -20,7 +19,6 @@ def init(folder: Path, more: list[Path]) -> None:
 
 
 def status() -> None:
-    prepare_for_checks()
     from baserate.learner.progress import check_progress
 
     workspace = find_workspace(Path.cwd())
@@ -34,7 +32,6 @@ def hint(exercise: str | None, task: str | None) -> None:
     if named:
         print(hints_text(workspace, exercises[0], named))
         return
-    prepare_for_checks()
     from baserate.learner.progress import check_progress
 
     stuck = check_progress(workspace, exercises).scoreboard().first_unsolved()
@@ -42,12 +39,13 @@ def hint(exercise: str | None, task: str | None) -> None:
 
 
 def watch(names: list[str]) -> None:
-    prepare_for_checks()
-    from baserate.learner.watch import Watcher
+    from baserate.learner import watch as watching
+    from baserate.learner.practice import Practice
 
     workspace = find_workspace(Path.cwd())
     files = [exercise.visible_checks for exercise in select(workspace.exercises, names)]
-    Watcher(workspace).run_alone(files, capture=True)
+    practice = Practice(workspace)
+    practice.run_alone(files, capture=True, work=lambda: watching.watch(practice))
 
 
 def reset(exercise: str) -> None:

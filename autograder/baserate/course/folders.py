@@ -21,7 +21,7 @@ from baserate.catalog import Exercise, exercises_for
 from baserate.course.settings import SETTINGS_FILE, STATE_FOLDER, Settings, read_settings
 from baserate.course.sharing import share
 from baserate.errors import UserError
-from baserate.grading.suite import Suite, read_secret, require_confinement
+from baserate.grading.suite import Suite, read_secret, require_confinement, usual_inputs_folder
 
 
 @dataclass
@@ -68,7 +68,8 @@ class Course:
 
     def suite(self, assignment: str) -> Suite:
         secret, confined = read_secret(self.state_folder), not self.settings.unconfined
-        return Suite(self.exercises(assignment), self.solutions, secret, confined, (self.folder,))
+        exercises, inputs = self.exercises(assignment), usual_inputs_folder()
+        return Suite(exercises, self.solutions, secret, confined, (self.folder,), inputs)
 
     def path(self, step: str, assignment: str, student: str = ".") -> Path:
         """The folder for one of nbgrader's steps: source, release, submitted, autograded..."""

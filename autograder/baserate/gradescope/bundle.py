@@ -2,14 +2,14 @@
 
 import re
 import stat
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from zipfile import ZipInfo
 
 import msgspec
 
-from baserate.assets import assets_of
-from baserate.catalog import KIT, Exercise
+from baserate.assets import assets_of, shared_data
+from baserate.catalog import KIT, PACKAGE, Exercise
 from baserate.containers.installation import PYTHON, Entries, installation
 from baserate.gradescope.terms import TERMS_FILE, Reveal, Terms
 from baserate.grading.suite import Suite
@@ -36,7 +36,7 @@ def write_bundle(path: Path, suite: Suite, reveal: Reveal, minutes: int) -> None
     for exercise in suite.known:
         project = f"projects/{folders.index(exercise.solution.parent)}"
         entries |= {f"{project}/{name}": file.read_bytes() for name, file in _files(exercise)}
-        kit_data.update(_named_by(exercise, KIT / "data"))
+        kit_data.update(_named_by(exercise, files_in(KIT / "data").values()))
     points = {e.name: {task.name: task.points for task in e.tasks} for e in suite.exercises}
     solutions = [f"projects/{number}/solutions" for number in range(len(folders))]
     entries[TERMS_FILE] = msgspec.json.encode(
@@ -60,17 +60,15 @@ def _files(exercise: Exercise) -> Iterator[tuple[str, Path]]:
             if file.suffix != ".ipynb":
                 yield f"{kind}/{folder.name}/{name}", file
     project = exercise.folder.resolve().parents[1]
-    if project != KIT:
-        shared = [f for f in assets_of(exercise).values() if f.is_relative_to(project / "data")]
-        tables = [f for f in project.iterdir() if f.suffix in (".csv", ".npz")]
-        for file in {*shared, *_named_by(exercise, project / "data", *tables)}:
-            yield file.relative_to(project).as_posix(), file
+    shared = shared_data(exercise)
+    for file in {*set(shared) & set(assets_of(exercise).values()), *_named_by(exercise, shared)}:
+        yield file.relative_to(project).as_posix(), file
 
 
-def _named_by(exercise: Exercise, data: Path, *more: Path) -> Iterator[Path]:
-    """The files whose names stand in a string of its checks or its solutions."""
+def _named_by(exercise: Exercise, files: Iterable[Path]) -> Iterator[Path]:
+    """Those whose names stand in a string of its checks, its solutions or the kit's fixtures."""
     sources = [exercise.visible_checks, *exercise.solution.rglob("*.py")]
-    code = b"\n".join(path.read_bytes() for path in sources)
-    for file in (*files_in(data).values(), *more):
+    code = b"\n".join(path.read_bytes() for path in [*sources, PACKAGE / "checks/fixtures.py"])
+    for file in files:
         if re.search(rb"""["'/]%s["'.]""" % re.escape(file.stem.encode()), code):
             yield file

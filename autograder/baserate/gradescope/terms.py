@@ -26,7 +26,9 @@ class Terms(msgspec.Struct):
     def suite(self, source: Path) -> Suite:
         solutions = [source / folder for folder in self.solutions]
         exercises = map(self._weighted, select(exercises_for(solutions), self.points))
-        return Suite(list(exercises), solutions, self.secret, True, (source.parent,))
+        return Suite(
+            list(exercises), solutions, self.secret, True, (source.parent,), source / "inputs"
+        )
 
     def _weighted(self, exercise: Exercise) -> Exercise:
         points = self.points[exercise.name]

@@ -47,7 +47,7 @@ class Search:
         return self.item.stash[CHECK]
 
     def example(self) -> Verdict | None:
-        self.judge.workshop.dismiss()
+        self.judge.sandbox.dismiss()
         for seed in _PUBLIC_SEEDS[: None if self.check.seconds <= CHECK_SECONDS else 1]:
             given = self.judge.arguments[self.item]
             inputs = {name: redrawn(value, seed) for name, value in given.items()}
@@ -58,9 +58,9 @@ class Search:
                 body := self._by_value(found, found.call)
                 or self._by_property(self._on_less(inputs, found))
             ):
-                self.judge.workshop.dismiss()
+                self.judge.sandbox.dismiss()
                 verdict = self._run(body, replace(self.check, part=VISIBLE))
-                self.judge.workshop.dismiss()
+                self.judge.sandbox.dismiss()
                 if verdict.status != "passed":
                     return verdict
         return None
@@ -145,7 +145,7 @@ class Search:
     def _run(self, body: Callable[[], None], check: Check) -> Verdict:
         verdict, _ = run_check(check, body, partial(self.find_host, check), self.score)
         if verdict.status in ("timeout", "crashed"):
-            self.judge.workshop.dismiss()
+            self.judge.sandbox.dismiss()
         return verdict
 
 

@@ -12,22 +12,24 @@ from baserate.answers.host import Host, Start
 from baserate.catalog import Exercise, Task
 from baserate.checks.call_log import Call, current
 from baserate.checks.fixtures import CHECK
+from baserate.checks.inputs import STORE
 from baserate.checks.rules import VISIBLE, Check
 from baserate.checks.running import VERDICT, CheckRunner, rerun, run_check
 from baserate.checks.scoring import Score
+from baserate.checks.stored_inputs import StoredInputs
 from baserate.checks.verdict import Verdict
 from baserate.errors import GraderFault
 from baserate.grading.oracle import Oracle
 from baserate.grading.submission import reference_submission
 from baserate.grading.suite import Suite
-from baserate.sandbox.workshop import Workshop
+from baserate.sandbox.host import Sandbox
 
 
 class Judge(CheckRunner):
     def __init__(self, suite: Suite) -> None:
         super().__init__(suite.known, suite.secret)
         self.suite = suite
-        self.workshop = Workshop(suite.confined, [*suite.solutions, *suite.private])
+        self.sandbox = Sandbox(suite.confined, [*suite.solutions, *suite.private])
         self._references = reference_submission(suite.known)
         # The checks that the reference has passed, each with the calls that it made.
         self._proven: dict[Check, list[Call]] = {}
@@ -50,9 +52,9 @@ class Judge(CheckRunner):
 
     def host(self, answer: Answer, check: Check, stand_ins: Mapping[str, StandIn]) -> Host:
         references = (self._references.files[f"{name}.py"] for name in answer.program.tasks)
-        host = self.workshop.host(answer, references, check.seconds)
-        host.begin(Start(check.task_id, stand_ins, check.part == VISIBLE))
-        return host
+        self.sandbox.hold(answer, references, check.seconds)
+        self.sandbox.begin(Start(check.task_id, stand_ins, check.part == VISIBLE))
+        return self.sandbox
 
     def run(self, item: pytest.Function, find_host: Callable[[], Host], score: Score) -> Verdict:
         self._running = find_host, score
@@ -66,7 +68,7 @@ class Judge(CheckRunner):
             except (Exception, pytest.fail.Exception, pytest.skip.Exception) as error:
                 raise GraderFault(f"The check {item.name} is broken: {error}") from None
         if item.stash[VERDICT].status in ("timeout", "crashed"):
-            self.workshop.dismiss()
+            self.sandbox.dismiss()
         return item.stash[VERDICT]
 
     def prove_fair(self, item: pytest.Function, score: Score) -> None:
@@ -101,6 +103,11 @@ class Judge(CheckRunner):
 
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         self._session = session
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        if folder := self.suite.inputs_folder:
+            item.config.stash[STORE] = StoredInputs(folder, item.path, self.suite.sources_digest)
 
     def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[object]) -> None:
         if fixturedef.scope != "session" and fixturedef.argname not in ("visible", "task"):

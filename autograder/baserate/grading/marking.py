@@ -51,7 +51,7 @@ class Marking:
                     # A task that the assignment drops is worth nothing.
                     result.tasks += [self._asked_for(exercise, t) for t in tasks if t.points]
         finally:
-            self._judge.workshop.dismiss()
+            self._judge.sandbox.dismiss()
         warnings = (warning for answer in self._answers.values() for warning in answer.warnings)
         result.warnings = list(dict.fromkeys(warnings))
         result.max_points = total(task.max_points for task in result.tasks)
@@ -84,14 +84,14 @@ class Marking:
     def _mark(self, exercise: Exercise, task: Task) -> TaskResult:
         judge, items = self._judge, self._judge.checks_of(exercise, task, visible=False)
         score, failed = judge.new_score(exercise, task), []
-        judge.workshop.dismiss_if_busy()
+        judge.sandbox.dismiss_if_busy()
         for item in items:
             if score.needs(check := item.stash[CHECK]):
                 verdict, _ = self._run(item, score)
                 score.add(check, verdict)
                 failed += [] if verdict.is_flawless or verdict.status == "todo" else [item]
         if score.failures or score.assumed_right:
-            judge.workshop.dismiss()
+            judge.sandbox.dismiss()
         for item in failed:
             judge.prove_fair(item, score)
         if score.failures:
@@ -114,17 +114,17 @@ class Marking:
         # A hang has been paid for once, and gets only a moment to show itself again.
         hung = any(v.status == "timeout" and not check.large for check, v in failures)
         was_slow = any(verdict.out_of_resources for _, verdict in failures)
-        self._judge.workshop.dismiss()
+        self._judge.sandbox.dismiss()
         for item in (each for each in items if was_slow or not each.stash[CHECK].large):
             verdict, unaided = self._run(item, score, _MOMENT if hung else 1)
             # Nothing may be shown from a worker that has held part of a reference.
             if verdict is not unaided or verdict.status != "passed":
-                self._judge.workshop.dismiss()
+                self._judge.sandbox.dismiss()
             if verdict.status != "passed":
                 check = item.stash[CHECK]
                 self._graded.visible[check.task_id] = _in_full(check, verdict)
                 return Example(check, verdict, unaided)
-        self._judge.workshop.dismiss()
+        self._judge.sandbox.dismiss()
         return None
 
     def _search(self, item: pytest.Function, score: Score) -> Example | None:
@@ -135,7 +135,7 @@ class Marking:
         try:
             verdict = Search(self._judge, item, score, find_host).example()
         except Exception:  # The points are settled. An author's check may not suit other inputs.
-            self._judge.workshop.dismiss()
+            self._judge.sandbox.dismiss()
             return None
         return Example(check, verdict, None if stand_ins else verdict) if verdict else None
 

@@ -1,7 +1,6 @@
 """An answer that knows by heart all that a learner can know: the examples and published figures."""
 
 import hashlib
-import pickle
 from functools import partial
 from typing import Any
 
@@ -45,8 +44,8 @@ class _Memoriser:
         return getattr(self._host, name)
 
     def ask(self, request: Request) -> Reply:
-        origin = self._origins.get(request.target.number, b"")
-        arguments = request.arguments and _spelt_out(pickle.loads(request.arguments))
+        origin = self._origins.get(request.target, b"")
+        arguments = request.action, _spelt_out((request.args, request.kwargs))
         call = hashlib.sha256(repr((origin, request.name, arguments)).encode()).digest()
         if self._learning:
             self._memory.add(call)

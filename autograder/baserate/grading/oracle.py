@@ -54,7 +54,7 @@ class Oracle:
         """Whether the reference does."""
         self._hosts[0].begin(Start("", {}))
         try:
-            with following(CallLog(lambda: self._hosts[0], False, score.kept, False, 0)):
+            with following(CallLog(lambda: self._hosts[0], score.kept)):
                 check()
         except Exception:
             return False
@@ -74,7 +74,7 @@ class Oracle:
 
 def _outcome(host: LocalHost, call: Call) -> Any:
     host.begin(Start("", {}, explains=True))
-    log = CallLog(lambda: host, False, bool, False, 0)
+    log = CallLog(lambda: host)
     try:
         with following(log):
             result = replay(call)

@@ -32,12 +32,12 @@ class Preview(Marking):
     def _first_failure(self, exercise: Exercise, task: Task) -> Verdict | None:
         judge = self._judge
         items, score = judge.checks_of(exercise, task, True), judge.new_score(exercise, task)
-        judge.workshop.dismiss_if_busy()
+        judge.sandbox.dismiss_if_busy()
         for item in items:
             check = item.stash[CHECK]
             verdict = judge.run(item, partial(judge.host, self._answer(exercise), check, {}), score)
             score.add(check, verdict)
             if verdict.status != "passed":
-                judge.workshop.dismiss()
+                judge.sandbox.dismiss()
                 return verdict
         return None

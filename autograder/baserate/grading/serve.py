@@ -1,6 +1,5 @@
 """`python -m baserate.grading.serve`: a judge that takes jobs from the pool on standard input."""
 
-import gc
 import os
 import pickle
 import signal
@@ -10,6 +9,7 @@ import time
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import IO
 
 import psutil
@@ -21,35 +21,25 @@ from baserate.grading.judge import Judge
 from baserate.grading.marking import Marking
 from baserate.grading.preview import Preview
 from baserate.grading.suite import Suite
+from baserate.startup import prepare_process
 
 
-class ServingJudge(Judge):
-    def __init__(self, suite: Suite, replies: IO[bytes]) -> None:
-        super().__init__(suite)
-        self._replies = replies
+def _serve(replies: IO[bytes], grade: Callable[[Job], Graded]) -> None:
+    # Each of these means that the pool is done with this judge, or was killed.
+    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
+        while True:
+            pickle.dump(grade(pickle.load(sys.stdin.buffer)), replies)
+            replies.flush()
 
-    def pytest_runtestloop(self) -> bool:
-        gc.freeze()
-        gc.enable()
-        if not self.broken:
-            self.serve(self._grade_or_say_why_not)
-        return True
 
-    def serve(self, grade: Callable[[Job], Graded]) -> None:
-        # Each of these means that the pool is done with this judge, or was killed.
-        with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
-            while True:
-                pickle.dump(grade(pickle.load(sys.stdin.buffer)), self._replies)
-                self._replies.flush()
-
-    def _grade_or_say_why_not(self, job: Job) -> Graded:
-        try:
-            return (Preview if job.mode == "preview" else Marking)(self, job).finish()
-        except (GraderFault, OSError) as fault:
-            self.workshop.close()
-            graded = job.could_not_grade(self.suite, str(fault))
-            graded.fault_detail = "\n".join(getattr(fault, "__notes__", []))
-            return graded
+def _grade(judge: Judge, job: Job) -> Graded:
+    try:
+        return (Preview if job.mode == "preview" else Marking)(judge, job).finish()
+    except (GraderFault, OSError) as fault:
+        judge.sandbox.close()
+        graded = job.could_not_grade(judge.suite, str(fault))
+        graded.fault_detail = "\n".join(getattr(fault, "__notes__", []))
+        return graded
 
 
 def _stop_when_orphaned() -> None:
@@ -60,28 +50,29 @@ def _stop_when_orphaned() -> None:
 
 
 def main() -> None:
-    gc.disable()  # Until the checks are collected: imports make many objects and no garbage.
+    prepare_process()
     replies = open(os.dup(1), "wb")  # noqa: SIM115
     os.dup2(2, 1)  # A check that prints must not garble the replies.
     prepare_streams()
     warnings.simplefilter("ignore")
     suite: Suite = pickle.load(sys.stdin.buffer)
-    judge = ServingJudge(suite, replies)
+    judge = Judge(suite)
 
     def stop(*signal_and_frame: object) -> None:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)  # A second one would cut the tidying short.
         try:
-            judge.workshop.close()
+            judge.sandbox.close()
         finally:
             os._exit(0)
 
     signal.signal(signal.SIGTERM, stop)
     threading.Thread(target=_stop_when_orphaned, daemon=True).start()
     try:
-        judge.run_alone(suite.check_files(suite.exercises), capture=False)
+        work = partial(_serve, replies, partial(_grade, judge))
+        judge.run_alone(suite.check_files(suite.exercises), capture=False, work=work)
     except GraderFault as fault:
         reason = str(fault)
-        judge.serve(lambda job: job.could_not_grade(suite, reason))
+        _serve(replies, lambda job: job.could_not_grade(suite, reason))
     stop()
 
 

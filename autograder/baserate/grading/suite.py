@@ -11,8 +11,9 @@ from itertools import chain
 from pathlib import Path
 
 from filelock import FileLock
+from platformdirs import user_cache_path
 
-from baserate.assets import assets_of
+from baserate.assets import shared_data
 from baserate.catalog import KIT, Exercise, engine_files, exercises_for
 from baserate.errors import UserError
 from baserate.results import total
@@ -28,6 +29,8 @@ class Suite:
     confined: bool
     # Folders that a worker must not read even if they lie among Python's own.
     private: tuple[Path, ...] = ()
+    # Where drawn inputs are kept for the next run. None for a secret that is used only once.
+    inputs_folder: Path | None = None
 
     def __post_init__(self) -> None:
         for exercise in self.exercises:
@@ -67,15 +70,20 @@ class Suite:
         return _digest((self.secret, points), chain(*map(self._secret_files, self.exercises)))
 
     @cached_property
-    def digest(self) -> str:
-        """Changes with those too, and with the data, the kit and the libraries."""
+    def sources_digest(self) -> str:
+        """Changes with all that the checks are made from: their files, data, kit and libraries."""
         libraries = [version(name) for name in ("numpy", "pandas", "scikit-learn")]
-        manifests = [exercise.manifest for exercise in self.exercises]
-        files = [*engine_files(), *(KIT / "data").iterdir()]
+        files = {*engine_files(), *(KIT / "data").iterdir()}
         for exercise in self.known:
-            files += [*exercise.folder.iterdir(), *assets_of(exercise).values()]
-            files += exercise.solution.rglob("*")
-        return _digest((self.secret, self.confined, manifests, libraries, sys.version), files)
+            files |= {*exercise.folder.rglob("*"), *exercise.solution.rglob("*")}
+            files |= {*shared_data(exercise), *exercise.solution.parent.glob("*.py")}
+        return _digest((libraries, sys.version), files)
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes with anything at all that a result depends on."""
+        manifests = [exercise.manifest for exercise in self.exercises]
+        return _digest((self.secret, self.confined, manifests, self.sources_digest), [])
 
 
 def _digest(facts: object, files: Iterable[Path]) -> str:
@@ -84,6 +92,11 @@ def _digest(facts: object, files: Iterable[Path]) -> str:
         if path.is_file() and path.suffix not in (".pyc", ".ipynb", ".png"):
             state.update(path.name.encode() + path.read_bytes())
     return state.hexdigest()
+
+
+def usual_inputs_folder() -> Path:
+    """The user's own, since what is stored there is trusted."""
+    return user_cache_path("baserate") / "inputs"
 
 
 def read_secret(folder: Path) -> str:

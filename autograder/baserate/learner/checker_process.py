@@ -7,9 +7,9 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from baserate.learner.startup import prepare_for_checks
+from baserate.startup import prepare_process
 
-prepare_for_checks()
+prepare_process()
 
 from baserate.catalog import Exercise, Task  # noqa: E402
 from baserate.errors import GraderFault, UserError  # noqa: E402
@@ -20,49 +20,52 @@ from baserate.learner.scoreboard import explain, shortened  # noqa: E402
 Exchange = Callable[[object], Any]
 
 
-class Serving(Practice):
-    def __init__(self, first: Asked, exchange: Exchange) -> None:
-        super().__init__(first.workspace)
-        self._first, self._exchange, self._may_pause = first, exchange, False
+class Serving:
+    def __init__(self, practice: Practice, exchange: Exchange) -> None:
+        self._practice, self._exchange, self._may_pause = practice, exchange, False
 
-    def pytest_runtestloop(self) -> bool:
-        asked, sys.breakpointhook = self._first, self._pause
-        while not self.broken:
+    def serve(self, asked: Asked) -> None:
+        sys.breakpointhook = self._pause
+        while True:
             asked = self._exchange(self._check(asked))
-        return True
 
     def _check(self, asked: Asked) -> Checked:
-        self.workspace, name = asked.workspace, asked.exercise.name
-        imported, remaining = self.refresh(asked.exercise).tasks.keys() | {name}, {*asked.tasks}
+        practice = self._practice
+        practice.workspace, name = asked.workspace, asked.exercise.name
+        imported, remaining = practice.refresh(asked.exercise).tasks.keys() | {name}, {*asked.tasks}
         # The earlier tasks first, since one that is asked for may be waiting for them.
-        for exercise in (each for each in self.exercises if each.name in imported and remaining):
-            self.refresh(exercise)
+        for exercise in (
+            each for each in practice.exercises if each.name in imported and remaining
+        ):
+            practice.refresh(exercise)
             for task in (each for each in exercise.tasks if remaining):
                 is_asked = exercise.name == name and task.name in remaining
                 remaining -= {task.name} if is_asked else set()
                 self._judge(exercise, task, is_asked and asked.afresh)
         checked = Checked([], [], [], False)
-        for score in (self.scores[name, task] for task in asked.tasks):
+        for score in (practice.scores[name, task] for task in asked.tasks):
             checked.results.append(result := score.result())
-            checks = [check for check in self.printed if check.task_id == f"{name}.{result.task}"]
+            checks = [
+                check for check in practice.printed if check.task_id == f"{name}.{result.task}"
+            ]
             if score.failures:
                 result.message, checks = explain(*score.failures[0]), [score.failures[0][0]]
-            checked.printed += shortened("".join(self.printed.get(each, "") for each in checks))
-        if answer := self.answers.get(name):
+            checked.printed += shortened("".join(practice.printed.get(each, "") for each in checks))
+        if answer := practice.answers.get(name):
             checked.warnings = answer.warnings
             checked.definitions_only = answer.program.definitions_only
         return checked
 
     def _judge(self, exercise: Exercise, task: Task, afresh: bool) -> None:
-        if afresh or (exercise.name, task.name) not in self.scores:
-            self._may_pause, self.stopwatch.debugging = afresh, False
-            self.recheck(exercise, task)
+        if afresh or (exercise.name, task.name) not in self._practice.scores:
+            self._may_pause, self._practice.stopwatch.debugging = afresh, False
+            self._practice.recheck(exercise, task)
 
     def _pause(self) -> None:
         if self._may_pause:
             import pdb
 
-            self.stopwatch.debugging, line = True, _Line(self._exchange)
+            self._practice.stopwatch.debugging, line = True, _Line(self._exchange)
             pdb.Pdb(stdin=line, stdout=line, nosigint=True).set_trace(sys._getframe(1))
 
 
@@ -96,7 +99,8 @@ def main() -> None:
 
         first: Asked = pickle.load(requests)
         files = [exercise.visible_checks for exercise in first.workspace.exercises]
+        practice = Practice(first.workspace)
         try:
-            Serving(first, exchange).run_alone(files, capture=True)
+            practice.run_alone(files, True, lambda: Serving(practice, exchange).serve(first))
         except GraderFault as fault:
             exchange(UserError(str(fault)))

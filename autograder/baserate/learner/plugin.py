@@ -1,14 +1,13 @@
 """The pytest plug-in. Only a workspace's own pytest settings load it; it has no entry point."""
 
-import gc
 from pathlib import Path
 
 import pytest
 
 from baserate.console import prepare_streams
 from baserate.errors import UserError
-from baserate.learner.startup import prepare_for_checks
 from baserate.learner.workspace import Workspace, workspace_at
+from baserate.startup import prepare_process
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -17,7 +16,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     prepare_streams()
-    prepare_for_checks()
+    prepare_process()
     from baserate.learner.practice import Practice
     from baserate.learner.terminal import Terminal
 
@@ -28,11 +27,7 @@ def pytest_configure(config: pytest.Config) -> None:
     if config.option.hidden:
         config.args += _hidden_suites(config, workspace)
     config.pluginmanager.register(practice := Practice(workspace, hidden=config.option.hidden))
-    config.pluginmanager.register(Terminal(practice))
-
-
-def pytest_sessionfinish() -> None:
-    gc.freeze()  # Or pytest searches every library's objects for garbage as it ends.
+    config.pluginmanager.register(Terminal(practice, config))
 
 
 def _hidden_suites(config: pytest.Config, workspace: Workspace) -> list[str]:

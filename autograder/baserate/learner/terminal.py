@@ -12,27 +12,32 @@ from baserate.learner.practice import Practice
 class Terminal:
     """Puts the scoreboard in place of pytest's dots and tracebacks for checks, and checks only."""
 
-    def __init__(self, practice: Practice) -> None:
-        self._practice = practice
+    def __init__(self, practice: Practice, config: pytest.Config) -> None:
+        self._practice, self._options = practice, config.option
+        self._is_brief = config.option.verbose <= 0
         self._checks: set[str] = set()
         self._judged: set[str] = set()
+        self._failed: set[str] = set()
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        self._failed |= {report.nodeid} if report.failed else set()
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self._checks = {item.nodeid for item in session.items if CHECK in item.stash}
         reporter = session.config.pluginmanager.get_plugin("terminalreporter")
-        if reporter and self._checks and session.config.option.verbose <= 0:
+        if reporter and self._checks and self._is_brief:
             reporter.showfspath = False
-            reporter._show_progress_info = False
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        self._failed |= {report.nodeid} if report.failed else set()
 
     def pytest_runtest_teardown(self, item: pytest.Item) -> None:
         if VERDICT in item.stash:
             self._judged.add(item.nodeid)
 
-    def pytest_report_teststatus(
-        self, report: pytest.TestReport, config: pytest.Config
-    ) -> tuple[str, str, str] | None:
+    def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
         counts = report.when == "call" or report.skipped
-        if counts and report.nodeid in self._checks and config.option.verbose <= 0:
+        if counts and report.nodeid in self._checks and self._is_brief:
             return report.outcome, "", ""
         return None
 
@@ -40,15 +45,10 @@ class Terminal:
     def pytest_terminal_summary(
         self, terminalreporter: "pytest.TerminalReporter"
     ) -> Generator[None, None, None]:
-        failed = terminalreporter.stats.get("failed", [])
-        if terminalreporter.config.option.verbose <= 0 and failed:
-            terminalreporter.stats["failed"] = [r for r in failed if r.nodeid not in self._judged]
-        try:
-            yield
-        finally:
-            if failed:
-                terminalreporter.stats["failed"] = failed
+        # Any other failure, such as that of a learner's own test, needs pytest's account of it.
+        if self._is_brief and self._failed and self._failed <= self._judged:
+            self._options.tbstyle, terminalreporter.reportchars = "no", ""
+        yield
         if self._practice.scores:
-            terminalreporter.write_line(
-                self._practice.scoreboard().text(terminalreporter.hasmarkup)
-            )
+            scoreboard = self._practice.scoreboard()
+            terminalreporter.write_line(scoreboard.text(terminalreporter.hasmarkup))

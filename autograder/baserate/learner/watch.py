@@ -1,38 +1,68 @@
 """`baserate watch`: pytest stays warm, so a save gets its verdict at once."""
 
 import sys
+import threading
 import time
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from watchdog import events
+from watchdog.observers import Observer
+
 from baserate.learner.practice import Practice
+from baserate.learner.workspace import Workspace
 
-_POLL_SECONDS = 0.01
+_SAVES: list[type[events.FileSystemEvent]] = [
+    events.FileCreatedEvent, events.FileDeletedEvent, events.FileModifiedEvent,
+    events.FileMovedEvent,
+]  # fmt: skip
+# An editor saves in several steps. A network drive reports none, so there is a look in any case.
+_SETTLING_SECONDS, _LOOK_SECONDS = 0.005, 1.0
 
 
-class Watcher(Practice):
-    def pytest_runtestloop(self) -> bool:
-        seen: dict[Path, tuple[int, int]] = {}
-        while not self.broken:
-            # An editor that is saving leaves a moment with no file or, on Windows, a locked one.
-            with suppress(FileNotFoundError, *[PermissionError] * (sys.platform == "win32")):
-                paths = [*self.workspace.python_files(), *self.workspace.notebook_files()]
-                files = {path: path.stat() for path in paths}
-                now = {path: (stat.st_mtime_ns, stat.st_size) for path, stat in files.items()}
-                if now != seen:
-                    self._recheck({path.stem for path, _ in now.items() ^ seen.items() if seen})
-                    seen = now
-            time.sleep(_POLL_SECONDS)
-        return True
+def watch(practice: Practice) -> None:
+    screen = sys.__stdout__
+    assert screen
+    for changed in _changes(practice.workspace):
+        # An editor that is saving leaves a moment with no file or, on Windows, a locked one.
+        with suppress(FileNotFoundError, *[PermissionError] * (sys.platform == "win32")):
+            for exercise in practice.exercises:
+                practice.refresh(exercise)
+                for task in exercise.tasks:
+                    if (exercise.name, task.name) not in practice.scores:
+                        practice.recheck(exercise, task)
+            clear = "\x1b[H\x1b[2J" if screen.isatty() else ""
+            report = practice.scoreboard().text(screen.isatty(), focus=changed)
+            print(
+                f"{clear}{report}\n\nWatching for saves. Ctrl-C stops.\n", file=screen, flush=True
+            )
 
-    def _recheck(self, changed: set[str]) -> None:
-        for exercise in self.exercises:
-            self.refresh(exercise)
-            for task in exercise.tasks:
-                if (exercise.name, task.name) not in self.scores:
-                    self.recheck(exercise, task)
-        screen = sys.__stdout__
-        assert screen
-        clear = "\x1b[H\x1b[2J" if screen.isatty() else ""
-        report = self.scoreboard().text(screen.isatty(), focus=changed)
-        print(f"{clear}{report}\n\nWatching for saves. Ctrl-C stops.\n", file=screen, flush=True)
+
+class _Saves(events.FileSystemEventHandler):
+    def __init__(self) -> None:
+        self.happened = threading.Event()
+
+    def on_any_event(self, event: events.FileSystemEvent) -> None:
+        self.happened.set()
+
+
+def _changes(workspace: Workspace) -> Iterator[set[str]]:
+    """The stems of the files that changed: none at first, and then those of each save."""
+    observer, saves = Observer(), _Saves()
+    observer.start()
+    for folder in workspace.folders():
+        with suppress(OSError):  # The system has a limit on watches.
+            observer.schedule(saves, str(folder), event_filter=_SAVES)
+    seen: dict[Path, tuple[int, int]] = {}
+    while True:
+        saves.happened.clear()
+        now = seen
+        with suppress(OSError):
+            paths = [*workspace.python_files(), *workspace.notebook_files()]
+            now = {path: (path.stat().st_mtime_ns, path.stat().st_size) for path in paths}
+        if now != seen:
+            yield {path.stem for path, _ in now.items() ^ seen.items() if seen}
+            seen = now
+        if saves.happened.wait(_LOOK_SECONDS):
+            time.sleep(_SETTLING_SECONDS)

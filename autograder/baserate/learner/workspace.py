@@ -58,7 +58,7 @@ class Workspace:
 
     def python_files(self) -> list[Path]:
         """The answers and the learner's own helper modules."""
-        folders = self._folders()
+        folders = self.folders()
         files = _modules_among(path for folder in folders for path in folder.glob("*.py"))
         # A subfolder counts only if it is imported: the others may be anything, of any size.
         words = set().union(*(imported_names(path.read_bytes()) for path in files))
@@ -66,7 +66,7 @@ class Workspace:
         return files + _modules_among(path for each in packages for path in each.rglob("*.py"))
 
     def notebook_files(self) -> list[Path]:
-        paths = (path for folder in self._folders() for path in sorted(folder.glob("*.ipynb")))
+        paths = (path for folder in self.folders() for path in sorted(folder.glob("*.ipynb")))
         return [path for path in paths if path.is_file() and not path.name.startswith(".")]
 
     def notebooks(self) -> list[Notebook]:
@@ -88,7 +88,7 @@ class Workspace:
             sources[exercise.name] = Source("The notebook", b"")
         return Writings(sources, self.notebooks(), self.exercises)
 
-    def _folders(self) -> list[Path]:
+    def folders(self) -> list[Path]:
         answers = (self.answer_file(exercise).parent for exercise in self.exercises)
         return list(dict.fromkeys([self.root, *answers]))
 

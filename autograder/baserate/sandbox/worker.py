@@ -17,31 +17,16 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 from typing import IO, NoReturn
 
-import numpy as np
-
 from baserate.answers import wire
-from baserate.answers.calls import Form
-from baserate.answers.host import MODULE, LocalHost, NoResult, Request
-from baserate.answers.sources import Program, Source
+from baserate.answers.host import LocalHost, NoResult, Request, Start
+from baserate.answers.sources import Program
+from baserate.startup import prepare_process
 
 # Imported once here, so that no fork has to. NumPy loads its two on first use.
 _COMMON_MODULES = (
     "bisect", "copy", "encodings.utf_8_sig", "fractions", "heapq", "statistics",
     "numpy.ma", "numpy.random", "numpy.typing",
 )  # fmt: skip
-
-
-class _ReportingHost(LocalHost):
-    def __init__(self, replies: IO[bytes], confined: bool) -> None:
-        super().__init__(confined)
-        self._replies = replies
-
-    def note_call(self, task: str, form: Form) -> None:
-        self.send(wire.encode(["called", task, form]))
-
-    def send(self, message: bytes) -> None:
-        self._replies.write(message)
-        self._replies.flush()
 
 
 class _ClosedLibraries:
@@ -57,25 +42,28 @@ class _ClosedLibraries:
 
 
 def serve(requests: IO[bytes], replies: IO[bytes], confined: bool) -> NoReturn:
-    host = _ReportingHost(replies, confined)
+    def send(message: wire.Message) -> None:
+        replies.writelines(message)
+        replies.flush()
+
+    host = LocalHost(confined, lambda task, form: send(wire.encode(["called", task, form])))
     # Sent before any answer is loaded, so it is the one reply that can be believed.
-    host.send(wire.encode(os.getpid()))
+    send(wire.encode(os.getpid()))
     os.dup2(1, 2)
     try:
         while True:
-            start, request = pickle.load(requests)
-            if start:
-                host.begin(start)
-            host.send(_answer(host, request))
+            send(_reply(host, *pickle.load(requests)))
     finally:
         os._exit(0)
 
 
-def _answer(host: LocalHost, request: Program | Request) -> bytes:
+def _reply(host: LocalHost, start: Start | None, request: Program | Request) -> wire.Message:
+    if start:
+        host.begin(start)
     try:
         if isinstance(request, Program):
             return wire.encode(["ok", host.load(request), None, []])
-        return host.encoded_reply(request)
+        return host.encoded_reply(*request)
     except NoResult as failure:
         return wire.encode([failure.kind, failure.detail, list(failure.errors), failure.advice])
 
@@ -85,7 +73,6 @@ def _run_fork_server(control: socket.socket, secrets: list[Path]) -> None:
 
     memory = confinement.confine_fork_server(Path.cwd(), secrets)
     sys.meta_path.insert(0, _ClosedLibraries)
-    _rehearse()
     gc.freeze()  # A collection in a fork would otherwise copy every page that holds an object.
     worker = 0
     while channels := socket.recv_fds(control, 1, 2)[1]:
@@ -104,21 +91,6 @@ def _run_fork_server(control: socket.socket, secrets: list[Path]) -> None:
             os.close(channel)
 
 
-def _rehearse() -> None:
-    """Python and NumPy fill caches on first use. Filled here, they are filled for every fork."""
-    code = b"""
-import numpy as np
-def rehearse(y):
-    rows = np.random.default_rng(0).permutation(np.argsort(y))
-    return [{"a": np.unique(y, return_counts=True)}, np.log(np.cumsum(y[rows]) / y.sum()), y.var()]
-"""
-    host = LocalHost()
-    request = Request(MODULE, "rehearse", pickle.dumps(((np.arange(1, 9),), {})))
-    for _ in range(20):
-        host.load(Program("rehearsal", {"rehearsal": Source("", code)}, ("numpy",)))
-        _answer(host, pickle.loads(pickle.dumps(request)))
-
-
 def _warm_up_scikit_learn() -> None:
     for part in ("ensemble", "linear_model", "model_selection", "naive_bayes", "pipeline"):
         importlib.import_module(f"sklearn.{part}")
@@ -135,6 +107,7 @@ def _warm_up_matplotlib() -> None:
 
 
 def main() -> None:
+    prepare_process()
     settings = json.loads(sys.argv.pop())
     warnings.simplefilter("ignore")
     for name in [*_COMMON_MODULES, *settings["preload"]]:
