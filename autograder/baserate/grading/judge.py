@@ -102,7 +102,8 @@ class Judge(CheckRunner):
         item.stash[VERDICT], _ = run_check(item.stash[CHECK], body, *self._running)
 
     def pytest_sessionstart(self, session: pytest.Session) -> None:
-        self._session = session
+        self._session, first = session, self.suite.exercises[0]
+        self.sandbox.prepare_for(self._references.program(first, self.suite.known))
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:

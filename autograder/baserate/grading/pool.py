@@ -13,8 +13,8 @@ from typing import Self
 
 from baserate.grading.job import Graded, Job
 from baserate.grading.suite import Suite
-from baserate.sandbox.launcher import PROCESS_SETTINGS
 from baserate.sandbox.system import out_of_memory_kills
+from baserate.startup import PROCESS_SETTINGS
 
 _OUT_OF_MEMORY = "The machine ran out of memory. Give it more, or grade with fewer jobs."
 

@@ -39,15 +39,14 @@ class Sandbox:
         """Have `answer` loaded, with `seconds` to run. Parts of `references` may stand in."""
         if self._answer is not answer:
             self.dismiss()
-            self._launcher = self.launcher(_libraries(answer.program, references))
+            self._launcher = self._launcher_for(answer.program, references)
             answer.load_into(self)
             self._answer = answer
         self._allow(seconds)
 
-    def launcher(self, libraries: frozenset[str]) -> Launcher:
-        if libraries not in self._launchers:
-            self._launchers[libraries] = Launcher(sorted(libraries), self._confined, self._secrets)
-        return self._launchers[libraries]
+    def prepare_for(self, program: Program) -> None:
+        """Start the fork server that such an answer will need, and do not wait for it."""
+        self._launcher_for(program, [])
 
     def load(self, program: Program) -> list[str]:
         self.program = program
@@ -86,6 +85,11 @@ class Sandbox:
         self.dismiss()
         while self._launchers:
             self._launchers.popitem()[1].close()
+
+    def _launcher_for(self, program: Program, references: Iterable[bytes]) -> Launcher:
+        if (libraries := _libraries(program, references)) not in self._launchers:
+            self._launchers[libraries] = Launcher(sorted(libraries), self._confined, self._secrets)
+        return self._launchers[libraries]
 
     def _allow(self, seconds: float) -> None:
         assert self._worker

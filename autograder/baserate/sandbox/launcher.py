@@ -17,18 +17,7 @@ from baserate.answers import wire
 from baserate.answers.restrictions import ANSWER_SETTINGS
 from baserate.errors import GraderFault
 from baserate.sandbox.scratch import wipe
-
-# For judges and workers alike.
-PROCESS_SETTINGS = {
-    "PYTHONHASHSEED": "0",
-    # Each core already has a submission to work on.
-    **dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"], "1"),
-    # Freed memory is kept for the next array, because asking the system again costs page faults.
-    "MALLOC_MMAP_THRESHOLD_": str(2**25),
-    "MALLOC_TRIM_THRESHOLD_": str(2**26),
-    # Or each of an answer's threads would reserve a sixteenth of its memory limit.
-    "MALLOC_ARENA_MAX": "1",
-}
+from baserate.startup import PROCESS_SETTINGS
 
 
 @dataclass
