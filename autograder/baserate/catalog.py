@@ -76,8 +76,7 @@ class Exercise:
 
 
 def engine_files() -> list[Path]:
-    patterns = ("*.py", "*.html", "*.sh", "*.txt")
-    files = (path for pattern in patterns for path in PACKAGE.rglob(pattern))
+    files = (path for path in PACKAGE.rglob("*") if path.suffix in (".py", ".html", ".sh", ".txt"))
     return sorted(path for path in files if not path.is_relative_to(PACKAGE / "bundled"))
 
 

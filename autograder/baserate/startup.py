@@ -11,6 +11,8 @@ PROCESS_SETTINGS = {
     # Freed memory is kept for the next array, because asking the system again costs page faults.
     "MALLOC_MMAP_THRESHOLD_": str(2**25),
     "MALLOC_TRIM_THRESHOLD_": str(2**26),
+    # Huge pages, so that a new worker's first large array costs a few page faults, not thousands.
+    "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1",
     # Or each of an answer's threads would reserve a sixteenth of its memory limit.
     "MALLOC_ARENA_MAX": "1",
 }

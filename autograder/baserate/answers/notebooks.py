@@ -32,7 +32,7 @@ class Cell:
         found = _CELL_MAGIC.match(self.text)
         return (found[1], found[2].split()) if found else ("", [])
 
-    @property
+    @cached_property
     def writes(self) -> str | None:
         """The Python file that it saves."""
         name, arguments = self.magic
@@ -55,7 +55,7 @@ class Cell:
         return re.sub(r"(?m)^([ \t]*)%time +", r"\1", text)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Notebook:
     path: str
     # Its code cells.
@@ -75,11 +75,11 @@ class Notebook:
     @cached_property
     def readable(self) -> list[Cell]:
         """Past the limit the longest cells are left out: they hold pasted data."""
-        room, kept = MAX_CODE_CHARACTERS, set()
+        room, left_out = MAX_CODE_CHARACTERS, set()
         for cell in sorted(self.cells, key=lambda cell: len(cell.text)):
-            if (room := room - len(cell.text)) >= 0:
-                kept.add(cell)
-        return [cell for cell in self.cells if cell in kept]
+            if (room := room - len(cell.text)) < 0:
+                left_out.add(cell.place)
+        return [cell for cell in self.cells if cell.place not in left_out]
 
     def saved_files(self) -> Iterator[tuple[PurePosixPath, str, str]]:
         """The path, place and code of each module that its `%%writefile` cells make."""
