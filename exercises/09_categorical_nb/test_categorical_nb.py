@@ -3,6 +3,7 @@
 import numpy as np
 
 from baserate.checks import as_array, blame, check, expect, require, same
+from baserate.checks.classifiers import require_a_proper_fit
 from baserate.checks.stages import after_the_scores, by_stages
 
 # Sky and wind on five days, and how someone got to work.
@@ -75,36 +76,12 @@ def test_small_class_scores(answer):
     expect(answer.class_score(0.4, [0.0, 0.7]), 0.0)
 
 
-def unchanged(now, before):
-    return same(now, before) or repr(now) == repr(before)  # NaN does not equal itself.
-
-
 @check("CategoricalNB")
 def test_fit(answer):
     """fit returns self, sorts classes_, starts afresh, and leaves other models alone."""
     X, row = [["sun"], ["fog"], ["sun"], ["fog"], ["sun"]], [["sun"]]
     y, other_y = ["walk", "bus", "bus", "walk", "walk"], ["walk", "bus", "bus", "walk", "bus"]
-    model = answer.CategoricalNB()
-    require(model.fit(X, y) == model, "expected fit to return self")
-    classes = as_array(model.classes_, "classes_").tolist()
-    require(classes != ["walk", "bus"], "expected ['bus', 'walk']", mistake="classes_not_sorted")
-    require(classes == ["bus", "walk"], "expected ['bus', 'walk']")
-
-    before = model.predict_joint_log_proba(row)
-    other = answer.CategoricalNB().fit(X, other_y)
-    require(
-        unchanged(model.predict_joint_log_proba(row), before),
-        "expected the scores that it gave before another model was fitted",
-        mistake="shared_state",
-    )
-    fresh = other.predict_joint_log_proba(row)
-    with blame(Exception, "remembers_earlier_fit"):
-        refitted = model.fit(X, other_y).predict_joint_log_proba(row)
-    require(
-        unchanged(refitted, fresh),
-        "expected the scores of a new model that has had only the second fit",
-        mistake="remembers_earlier_fit",
-    )
+    require_a_proper_fit(answer.CategoricalNB, X, y, other_y, row)
 
 
 @check("CategoricalNB")

@@ -3,6 +3,7 @@
 import numpy as np
 
 from baserate.checks import as_array, blame, check, expect, require, same
+from baserate.checks.classifiers import require_a_proper_fit
 from baserate.checks.stages import after_the_scores, by_stages
 
 # Two classes on a line, with means 1 and 5.
@@ -59,36 +60,11 @@ def test_gaussian_pdf_far_from_the_mean(answer):
     expect(answer.gaussian_pdf(100, 0, 1), 0.0)
 
 
-def unchanged(now, before):
-    return same(now, before) or repr(now) == repr(before)  # NaN does not equal itself.
-
-
 @check("GaussianNB")
 def test_fit(answer):
     """fit returns self, sorts classes_, starts afresh, and leaves other models alone."""
     other_fruit, row = ["pear", "pear", "melon", "pear", "melon"], [[3, 28]]
-    model = answer.GaussianNB()
-    require(model.fit(SIZES, FRUIT) == model, "expected fit to return self")
-    classes = as_array(model.classes_, "classes_").tolist()
-    complaint = "expected ['melon', 'pear']"
-    require(classes != ["pear", "melon"], complaint, mistake="classes_not_sorted")
-    require(classes == ["melon", "pear"], complaint)
-
-    before = model.predict_joint_log_proba(row)
-    other = answer.GaussianNB().fit(SIZES, other_fruit)
-    require(
-        unchanged(model.predict_joint_log_proba(row), before),
-        "expected the scores that it gave before another model was fitted",
-        mistake="shared_state",
-    )
-    fresh = other.predict_joint_log_proba(row)
-    with blame(Exception, "remembers_earlier_fit"):
-        refitted = model.fit(SIZES, other_fruit).predict_joint_log_proba(row)
-    require(
-        unchanged(refitted, fresh),
-        "expected the scores of a new model that has had only the second fit",
-        mistake="remembers_earlier_fit",
-    )
+    require_a_proper_fit(answer.GaussianNB, SIZES, FRUIT, other_fruit, row)
 
 
 @check("GaussianNB")

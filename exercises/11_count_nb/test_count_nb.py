@@ -3,49 +3,22 @@
 import numpy as np
 
 from baserate.checks import as_array, blame, check, expect, require, same
+from baserate.checks.classifiers import require_a_proper_fit
 from baserate.checks.stages import after_the_scores, by_stages
 
 PAIR = [[2, 0, 0], [0, 1, 0]]
 # How often five e-mails say "free", "money", "meeting" and "zebra".
 MAILS = [[2, 1, 0, 0], [0, 0, 2, 0], [3, 0, 0, 0], [1, 0, 1, 0], [0, 1, 3, 0]]
 KINDS = ["spam", "real", "spam", "real", "real"]
+OTHER_KINDS = ["spam", "spam", "real", "real", "spam"]
 # A uint8 holds at most 255: 200 + 200 makes 144, and 300 ones add up to 44.
 PIXELS = np.array([[200, 0], [200, 100], [0, 100]], dtype=np.uint8)
-
-
-def unchanged(now, before):
-    return same(now, before) or repr(now) == repr(before)  # NaN does not equal itself.
-
-
-def require_a_proper_fit(make_model):
-    other_kinds, row = ["spam", "spam", "real", "real", "spam"], [[1, 1, 0, 0]]
-    model = make_model()
-    require(model.fit(MAILS, KINDS) == model, "expected fit to return self")
-    classes = as_array(model.classes_, "classes_").tolist()
-    require(classes != ["spam", "real"], "expected ['real', 'spam']", mistake="classes_not_sorted")
-    require(classes == ["real", "spam"], "expected ['real', 'spam']")
-
-    before = model.predict_joint_log_proba(row)
-    other = make_model().fit(MAILS, other_kinds)
-    require(
-        unchanged(model.predict_joint_log_proba(row), before),
-        "expected the scores that it gave before another model was fitted",
-        mistake="shared_state",
-    )
-    fresh = other.predict_joint_log_proba(row)
-    with blame(Exception, "remembers_earlier_fit"):
-        refitted = model.fit(MAILS, other_kinds).predict_joint_log_proba(row)
-    require(
-        unchanged(refitted, fresh),
-        "expected the scores of a new model that has had only the second fit",
-        mistake="remembers_earlier_fit",
-    )
 
 
 @check("MultinomialNB")
 def test_multinomial_fit(answer):
     """fit returns self, sorts classes_, starts afresh, and leaves other models alone."""
-    require_a_proper_fit(answer.MultinomialNB)
+    require_a_proper_fit(answer.MultinomialNB, MAILS, KINDS, OTHER_KINDS, [[1, 1, 0, 0]])
 
 
 @check("MultinomialNB")
@@ -104,7 +77,7 @@ def test_multinomial_large_counts(answer):
 @check("BernoulliNB")
 def test_bernoulli_fit(answer):
     """fit returns self, sorts classes_, starts afresh, and leaves other models alone."""
-    require_a_proper_fit(answer.BernoulliNB)
+    require_a_proper_fit(answer.BernoulliNB, MAILS, KINDS, OTHER_KINDS, [[1, 1, 0, 0]])
 
 
 @check("BernoulliNB")

@@ -1,3 +1,5 @@
+import numpy as np
+
 from baserate.authoring.mistakes import Mistake
 
 CURVE, AREA = "roc_curve", "roc_auc"
@@ -55,12 +57,20 @@ def one_step_per_row(order):
     }
 
 
-def by_pairs(share):
-    return {
-        USE_CURVE: f"""high, low = scores[y_true == 1], np.sort(scores[y_true == 0])
-    wins, wins_or_ties = np.searchsorted(low, high), np.searchsorted(low, high, 'right')
-    return {share}"""
-    }
+def ties_no_credit(y_true, scores):
+    high, low = scores[y_true == 1], np.sort(scores[y_true == 0])
+    return np.searchsorted(low, high).mean() / len(low)
+
+
+def ties_full_credit(y_true, scores):
+    high, low = scores[y_true == 1], np.sort(scores[y_true == 0])
+    return np.searchsorted(low, high, "right").mean() / len(low)
+
+
+def pairs_not_share(y_true, scores):
+    high, low = scores[y_true == 1], np.sort(scores[y_true == 0])
+    wins, wins_or_ties = np.searchsorted(low, high), np.searchsorted(low, high, "right")
+    return (wins + wins_or_ties).sum() / 2
 
 
 MISTAKES = [
@@ -240,7 +250,7 @@ MISTAKES = [
         "A positive and a negative with the same score earn nothing here, and should earn half. "
         "On the curve a tie is a slanted line, and the triangle under it counts.",
     ),
-    Mistake(AREA, "ties_no_credit", by_pairs("wins.mean() / len(low)")),
+    Mistake(AREA, "ties_no_credit", ties_no_credit),
     Mistake(
         AREA,
         "ties_full_credit",
@@ -248,7 +258,7 @@ MISTAKES = [
         "A positive and a negative with the same score count as a win here, and should earn half. "
         "On the curve a tie is a slanted line, not a full step.",
     ),
-    Mistake(AREA, "ties_full_credit", by_pairs("wins_or_ties.mean() / len(low)")),
+    Mistake(AREA, "ties_full_credit", ties_full_credit),
     Mistake(AREA, "never_sorted", one_step_per_row("np.arange(len(scores))"), UNSORTED),
     *(Mistake(AREA, "fixed_grid", {USE_CURVE: recounted(grid)}, GRID) for grid in GRIDS),
     Mistake(
@@ -324,7 +334,7 @@ MISTAKES = [
     Mistake(
         AREA,
         "pairs_not_share",
-        by_pairs("(wins + wins_or_ties).sum() / 2"),
+        pairs_not_share,
         "This is the number of pairs that the positives win. The area is their share of all pairs.",
     ),
     Mistake(AREA, "wrong_sign", {"np.diff(fpr)": "(fpr[:-1] - fpr[1:])"}),

@@ -1,3 +1,5 @@
+import numpy as np
+
 from baserate.authoring.mistakes import Mistake
 
 CURVE, AREA = "precision_recall_curve", "average_precision"
@@ -46,17 +48,17 @@ MISTAKES = [
     Mistake(
         "chance_level",
         "count_not_share",
-        {"np.mean(y_true)": "np.sum(y_true)"},
+        lambda y_true: float(np.sum(y_true)),
         "This is the number of positives. A precision is a share, between 0 and 1.",
     ),
     Mistake(
         "chance_level",
         "odds",
-        {"np.mean(y_true)": "np.sum(y_true) / np.sum(y_true == 0)"},
+        lambda y_true: float(np.sum(y_true) / np.sum(y_true == 0)),
         "This is positives per negative, which is the odds. A share is out of all the rows.",
     ),
-    Mistake("chance_level", "complement", {"np.mean(y_true)": "1 - np.mean(y_true)"}),
-    Mistake("chance_level", "percent", {"np.mean(y_true)": "100 * np.mean(y_true)"}),
+    Mistake("chance_level", "complement", lambda y_true: float(1 - np.mean(y_true))),
+    Mistake("chance_level", "percent", lambda y_true: float(100 * np.mean(y_true))),
     Mistake("chance_level", "returns_none", {"return float(np.mean": "print(np.mean"}),
     Mistake(CURVE, "ties_not_grouped", {ORDER: LAST_FIRST, ENDS: "np.arange(len(ranked))"}, TIES),
     Mistake(CURVE, "ties_not_grouped", {ORDER: FIRST_FIRST, ENDS: "np.arange(len(ranked))"}),

@@ -1,3 +1,5 @@
+import numpy as np
+
 from baserate.authoring.mistakes import Mistake
 
 CLASS, SAMPLE, ERROR = "balanced_class_weights", "balanced_sample_weights", "weighted_error"
@@ -99,6 +101,35 @@ def own_formula(formula):
     }
 
 
+def labels_as_positions(y):
+    counts = np.bincount(y)
+    classes = np.arange(len(counts))
+    weights = len(y) / (len(classes) * counts)
+    return dict(zip(classes.tolist(), weights.tolist(), strict=True))
+
+
+def positions_as_keys(y):
+    classes = np.unique(y)
+    counts = np.bincount(y)
+    weights = len(y) / (len(classes) * counts)
+    return dict(enumerate(weights))
+
+
+def only_some_labels(y):
+    classes = np.unique(y)
+    counts = np.bincount(y)[classes]
+    weights = len(y) / (len(classes) * counts)
+    return dict(zip(classes.tolist(), weights.tolist(), strict=True))
+
+
+def replaced_twice(y):
+    weight_of = balanced_class_weights(y)
+    result = y.astype(float)
+    for label, weight in weight_of.items():
+        result[result == label] = weight
+    return result
+
+
 MISTAKES = [
     *(
         Mistake(task, name, edits, diagnosis)
@@ -109,17 +140,14 @@ MISTAKES = [
     Mistake(
         CLASS,
         "labels_as_positions",
-        {COUNT: "counts = np.bincount(y)\n    classes = np.arange(len(counts))"},
+        labels_as_positions,
         "Every number from 0 to the largest label is counted as a class. `np.bincount` counts "
         "that way. Only the labels that occur are classes.",
     ),
     Mistake(
         CLASS,
         "labels_as_positions",
-        {
-            COUNT: "classes = np.unique(y)\n    counts = np.bincount(y)",
-            DICT: "dict(enumerate(weights))",
-        },
+        positions_as_keys,
     ),
     Mistake(CLASS, "labels_as_positions", {"len(classes) * counts": "(y.max() + 1) * counts"}),
     Mistake(
@@ -158,7 +186,7 @@ MISTAKES = [
     Mistake(
         CLASS,
         "only_some_labels",
-        {COUNT: "classes = np.unique(y)\n    counts = np.bincount(y)[classes]"},
+        only_some_labels,
         ONLY_SOME_LABELS,
     ),
     Mistake(CLASS, "rounded", {FORMULA: f"np.round({FORMULA}, 3)"}),
@@ -184,12 +212,7 @@ MISTAKES = [
     Mistake(
         SAMPLE,
         "replaced_twice",
-        {
-            f"return {LOOK_UP}": "result = y.astype(float)\n"
-            "    for label, weight in weight_of.items():\n"
-            "        result[result == label] = weight\n"
-            "    return result"
-        },
+        replaced_twice,
         "Labels are replaced by weights in one array, so a weight that equals a later label is "
         "replaced again. Read the labels from y, and write to a separate array.",
     ),

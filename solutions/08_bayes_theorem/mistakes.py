@@ -1,3 +1,5 @@
+import numpy as np
+
 from baserate.authoring.mistakes import Mistake
 
 TOTAL, POSTERIOR, PRECISION = "total_probability", "posterior", "precision_from_rates"
@@ -8,50 +10,70 @@ BAYES = "priors * likelihoods / evidence"
 ALARMS = "fpr * (1 - prevalence)"
 SHARE = "hits / (hits + false_alarms)"
 
+
+def total_in_place(priors, likelihoods):
+    priors *= likelihoods
+    return priors.sum()
+
+
+def posterior_in_place(priors, likelihoods):
+    evidence = total_probability(priors, likelihoods)
+    if evidence == 0:
+        raise ValueError("the evidence is impossible under every hypothesis")
+    priors *= likelihoods / evidence
+    return priors
+
+
 MISTAKES = [
     Mistake(
         TOTAL,
         "likelihoods_added",
-        {SUM: "np.sum(likelihoods)"},
+        lambda priors, likelihoods: float(np.sum(likelihoods)),
         "The likelihoods are added as they are. Each is a rate within its own group, "
         "so it counts only as far as that group is common.",
     ),
-    Mistake(TOTAL, "likelihoods_added", {SUM: "np.sum(np.outer(priors, likelihoods))"}),
+    Mistake(
+        TOTAL,
+        "likelihoods_added",
+        lambda priors, likelihoods: float(np.sum(np.outer(priors, likelihoods))),
+    ),
     Mistake(
         TOTAL,
         "likelihoods_averaged",
-        {SUM: "np.mean(likelihoods)"},
+        lambda priors, likelihoods: float(np.mean(likelihoods)),
         "This is the plain mean of the likelihoods, as if every hypothesis were equally probable. "
         "The priors say how much each should count.",
     ),
     Mistake(
         TOTAL,
         "mean_of_products",
-        {SUM: "np.mean(priors * likelihoods)"},
+        lambda priors, likelihoods: float(np.mean(priors * likelihoods)),
         "The products are averaged. The priors already add up to 1, so there is nothing left to "
         "divide by.",
     ),
     Mistake(
         TOTAL,
         "terms_multiplied",
-        {SUM: "np.prod(priors * likelihoods)"},
+        lambda priors, likelihoods: float(np.prod(priors * likelihoods)),
         "The hypotheses' terms are multiplied together. They are separate ways for the evidence "
         "to come about, and the chances of separate ways add.",
     ),
     Mistake(
         TOTAL,
         "terms_not_added",
-        {f"float({SUM})": "priors * likelihoods"},
+        lambda priors, likelihoods: priors * likelihoods,
         "These are the right terms, one for each hypothesis. The total probability is one number.",
     ),
     Mistake(
         TOTAL,
         "one_term_only",
-        {SUM: "priors[0] * likelihoods[0]"},
+        lambda priors, likelihoods: float(priors[0] * likelihoods[0]),
         "Only one hypothesis's term is in the result. The evidence can come from any of them: "
         "look for a return inside the loop, or = in place of +=.",
     ),
-    Mistake(TOTAL, "one_term_only", {SUM: "priors[-1] * likelihoods[-1]"}),
+    Mistake(
+        TOTAL, "one_term_only", lambda priors, likelihoods: float(priors[-1] * likelihoods[-1])
+    ),
     Mistake(
         TOTAL,
         "two_hypotheses_assumed",
@@ -66,16 +88,18 @@ MISTAKES = [
     Mistake(
         TOTAL,
         "likelihoods_rescaled",
-        {SUM: f"{SUM} / np.sum(likelihoods)"},
+        lambda priors, likelihoods: float(np.sum(priors * likelihoods) / np.sum(likelihoods)),
         "The likelihoods are rescaled to add up to 1. They need not: each is a probability "
         "within a different group.",
     ),
-    Mistake(TOTAL, "percent", {SUM: f"100 * {SUM}"}),
+    Mistake(
+        TOTAL, "percent", lambda priors, likelihoods: float(100 * np.sum(priors * likelihoods))
+    ),
     Mistake(TOTAL, "returns_none", {"return float(": "print("}),
     Mistake(
         TOTAL,
         "changed_arguments",
-        {f"return float({SUM})": "priors *= likelihoods\n    return priors.sum()"},
+        total_in_place,
     ),
     Mistake(
         POSTERIOR,
@@ -189,7 +213,7 @@ MISTAKES = [
     Mistake(
         POSTERIOR,
         "changed_arguments",
-        {f"return {BAYES}": "priors *= likelihoods / evidence\n    return priors"},
+        posterior_in_place,
     ),
     Mistake(
         PRECISION,

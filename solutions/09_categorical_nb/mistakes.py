@@ -1,3 +1,5 @@
+import numpy as np
+
 from baserate.authoring.mistakes import Mistake
 
 PRIORS, LIKELIHOOD, SCORE = "class_priors", "category_likelihood", "class_score"
@@ -8,12 +10,10 @@ K = "k = len(np.unique(column))"
 COUNT = "count = np.sum(in_class == value)"
 FRACTION = "(count + alpha) / (len(in_class) + alpha * k)"
 BELOW = "(len(in_class) + alpha * k)"
-PRODUCT = "prior * np.prod(likelihoods)"
 
 CLASSES = "self.classes_, self.sizes_ = np.unique(y, return_counts=True)"
 MODEL_PRIORS = "self.priors_ = self.sizes_ / len(y)"
 NEW_TABLES = "self.tables_ = []"
-KEEP_TABLE = "self.tables_.append(table)"
 INIT = "self.alpha = alpha"
 START = "scores = np.log(self.priors_)"
 LOOK_UP = "table.get(value, unseen)"
@@ -55,6 +55,31 @@ def unseen_gets(likelihood):
     )
 
 
+def labels_as_positions(y):
+    shares = np.bincount(y) / len(y)
+    labels = np.arange(len(shares))
+    return dict(zip(labels.tolist(), shares.tolist(), strict=True))
+
+
+def wrong_type(y):
+    labels, sizes = np.unique(y, return_counts=True)
+    return sizes / len(y)
+
+
+def returns_none(y):
+    labels, sizes = np.unique(y, return_counts=True)
+    print(labels, sizes / len(y))
+
+
+def zero_count_not_smoothed(column, y, value, label, alpha):
+    in_class = column[y == label]
+    count = np.sum(in_class == value)
+    if count == 0:
+        return 0.0
+    k = len(np.unique(column))
+    return float((count + alpha) / (len(in_class) + alpha * k))
+
+
 MISTAKES = [
     Mistake(
         PRIORS,
@@ -89,7 +114,7 @@ MISTAKES = [
     Mistake(
         PRIORS,
         "labels_as_positions",
-        {SHARES: "shares = np.bincount(y) / len(y)\n    labels = np.arange(len(shares))"},
+        labels_as_positions,
     ),
     Mistake(
         PRIORS,
@@ -99,8 +124,8 @@ MISTAKES = [
         "Take both from the same place.",
     ),
     Mistake(PRIORS, "percent", {SHARES: "shares = 100 * sizes / len(y)"}),
-    Mistake(PRIORS, "wrong_type", {"return dict(zip(": "return shares\n    dict(zip("}),
-    Mistake(PRIORS, "returns_none", {"return dict(": "print(dict)\n    dict("}),
+    Mistake(PRIORS, "wrong_type", wrong_type),
+    Mistake(PRIORS, "returns_none", returns_none),
     Mistake(PRIORS, "changed_arguments", after(SHARES, "y.sort()", 4)),
     *both(
         "divided_by_all_rows",
@@ -206,7 +231,7 @@ MISTAKES = [
     Mistake(
         LIKELIHOOD,
         "zero_count_not_smoothed",
-        after(COUNT, "if count == 0:\n        return 0.0", 4),
+        zero_count_not_smoothed,
         "A count of 0 gives likelihood 0 even with smoothing. That is the very case alpha is for.",
     ),
     *both(
@@ -229,53 +254,57 @@ MISTAKES = [
     Mistake(
         SCORE,
         "prior_ignored",
-        {PRODUCT: "np.prod(likelihoods)"},
+        lambda prior, likelihoods: float(np.prod(likelihoods)),
         "The prior is left out, so a rare class would score as well as a common one.",
     ),
     Mistake(
         SCORE,
         "likelihoods_added",
-        {PRODUCT: "prior * np.sum(likelihoods)"},
+        lambda prior, likelihoods: float(prior * np.sum(likelihoods)),
         "The likelihoods are added. The chance that independent clues all occur is their product.",
     ),
-    Mistake(SCORE, "likelihoods_added", {PRODUCT: "prior + np.sum(likelihoods)"}),
+    Mistake(
+        SCORE, "likelihoods_added", lambda prior, likelihoods: float(prior + np.sum(likelihoods))
+    ),
     Mistake(
         SCORE,
         "prior_added",
-        {PRODUCT: "prior + np.prod(likelihoods)"},
+        lambda prior, likelihoods: float(prior + np.prod(likelihoods)),
         "The prior is added to the product. It is one more factor of it.",
     ),
     Mistake(
         SCORE,
         "prior_for_each_column",
-        {PRODUCT: "np.prod(prior * likelihoods)"},
+        lambda prior, likelihoods: float(np.prod(prior * likelihoods)),
         "The prior is multiplied in once for each likelihood. It counts just once.",
     ),
     Mistake(
         SCORE,
         "last_likelihood_only",
-        {PRODUCT: "prior * likelihoods[-1]"},
+        lambda prior, likelihoods: float(prior * likelihoods[-1]),
         "Only the last likelihood counts. Does each step build on the product so far?",
     ),
     Mistake(
         SCORE,
         "first_likelihood_only",
-        {PRODUCT: "prior * likelihoods[0]"},
+        lambda prior, likelihoods: float(prior * likelihoods[0]),
         "Only the first likelihood counts. Is the `return` inside the loop?",
     ),
     Mistake(
         SCORE,
         "log_score",
-        {PRODUCT: f"np.log({PRODUCT})"},
+        lambda prior, likelihoods: float(np.log(prior * np.prod(likelihoods))),
         "This is the logarithm of the score. The class works in logs; this function does not.",
     ),
     Mistake(
         SCORE,
         "zero_skipped",
-        {PRODUCT: "prior * np.prod(likelihoods[likelihoods > 0])"},
+        lambda prior, likelihoods: float(prior * np.prod(likelihoods[likelihoods > 0])),
         "A likelihood of 0 is skipped, as if it were 1. It should make the whole score 0.",
     ),
-    Mistake(SCORE, "rounded", {PRODUCT: f"round({PRODUCT}, 3)"}),
+    Mistake(
+        SCORE, "rounded", lambda prior, likelihoods: float(round(prior * np.prod(likelihoods), 3))
+    ),
     Mistake(MODEL, "fit_returns_none", {"        return self\n": ""}),
     Mistake(
         MODEL,

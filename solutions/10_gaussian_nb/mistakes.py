@@ -7,7 +7,6 @@ N_MINUS_1 = "(len(values) - 1)"
 SQUARES = "np.sum(distances**2)"
 MEAN = "np.mean(values)"
 ROOT = "np.sqrt(sample_variance(values))"
-Z_SCORE = "(x - mean) / std"
 USE_Z = "z = z_score(x, mean, std)"
 BELL = "np.exp(-0.5 * z**2)"
 AREA = "(std * np.sqrt(2 * np.pi))"
@@ -64,6 +63,12 @@ def bell(name, in_function, in_model, diagnosis):
     ]
 
 
+def std_taken_for_variance(x, mean, std):
+    std = np.sqrt(std)
+    z = z_score(x, mean, std)
+    return np.exp(-0.5 * z**2) / (std * np.sqrt(2 * np.pi))
+
+
 MISTAKES = [
     *spread("divided_by_n", {N_MINUS_1: "len(values)"}, DIVIDED_BY_N),
     *spread(
@@ -115,47 +120,47 @@ MISTAKES = [
     Mistake(
         STD,
         "root_missing",
-        {ROOT: "sample_variance(values)"},
+        lambda values: float(sample_variance(values)),
         "This is the variance, which is in squared units. One step is missing.",
     ),
     Mistake(
         STD,
         "root_too_early",
-        {ROOT: "np.sqrt(sample_variance(values) / (len(values) - 1))"},
+        lambda values: float(np.sqrt(sample_variance(values) / (len(values) - 1))),
         "The result is too small by the root of n - 1. Divide once, and take the root afterwards.",
     ),
     Mistake(
         STD,
         "halved_not_rooted",
-        {ROOT: "sample_variance(values) ** 1 / 2"},
+        lambda values: float(sample_variance(values) ** 1 / 2),
         "This is half the variance. With `**`, Python reads v ** 1/2 as (v ** 1) / 2.",
     ),
-    Mistake(STD, "rounded", {ROOT: f"round({ROOT}, 2)"}),
+    Mistake(STD, "rounded", lambda values: float(round(np.sqrt(sample_variance(values)), 2))),
     Mistake(
         Z,
         "brackets_missing",
-        {Z_SCORE: "x - mean / std"},
+        lambda x, mean, std: x - mean / std,
         "Only the mean is divided by std. The difference needs brackets.",
     ),
     Mistake(
         Z,
         "sign_dropped",
-        {Z_SCORE: f"abs({Z_SCORE})"},
+        lambda x, mean, std: abs((x - mean) / std),
         "The sign is dropped. A value below the mean has a negative z-score.",
     ),
     Mistake(
         Z,
         "divided_by_variance",
-        {Z_SCORE: "(x - mean) / std**2"},
+        lambda x, mean, std: (x - mean) / std**2,
         "The distance is divided by the variance. A z-score counts standard deviations.",
     ),
     Mistake(
         Z,
         "std_taken_for_variance",
-        {Z_SCORE: "(x - mean) / np.sqrt(std)"},
+        lambda x, mean, std: (x - mean) / np.sqrt(std),
         "A root is taken of std, as if it were the variance. It is already the standard deviation.",
     ),
-    Mistake(Z, "wrong_sign", {Z_SCORE: "(mean - x) / std"}),
+    Mistake(Z, "wrong_sign", lambda x, mean, std: (mean - x) / std),
     *bell(
         "cdf_for_density",
         {**MATH, DENSITY: CDF.format("z")},
@@ -173,7 +178,7 @@ MISTAKES = [
     Mistake(
         PDF,
         "std_taken_for_variance",
-        {USE_Z: f"std = np.sqrt(std)\n    {USE_Z}"},
+        std_taken_for_variance,
         "std is used where the formula has the variance. The variance is its square.",
     ),
     *bell(

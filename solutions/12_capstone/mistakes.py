@@ -1,3 +1,5 @@
+import numpy as np
+
 from baserate.authoring.mistakes import Mistake
 
 TABLE, SPLIT, MODEL = "compare_models", "hold_out", "make_model"
@@ -5,7 +7,6 @@ THRESHOLD, DETECTOR = "threshold_for_recall", "SpamDetector"
 FRAME = 'pd.DataFrame.from_dict(rows, orient="index")'
 AVERAGE_PRECISION = "metrics.average_precision_score(y_true, values)"
 RECALL = "recall_score(y_true, flagged"
-SPLITTING = "train_test_split(X, y, test_size=test_fraction, stratify=y, random_state=seed)"
 WEIGHTS = 'class_weight="balanced"),'
 NEEDED = "np.count_nonzero(recalls < target) + 1"
 PICK = "spam_scores[needed - 1]"
@@ -17,8 +18,31 @@ CHANCES = "self.model_.predict_proba(X)[:, 1]"
 FLAG = f"{NEW_SCORES} >= self.threshold_"
 
 
-def split_as(parts):
-    return {f"return {SPLITTING}": f"a, b, c, d = {SPLITTING}\n    return {parts}"}
+def sides_swapped(X, y, test_fraction, seed):
+    a, b, c, d = train_test_split(X, y, test_size=test_fraction, stratify=y, random_state=seed)
+    return b, a, d, c
+
+
+def outputs_in_pairs(X, y, test_fraction, seed):
+    a, b, c, d = train_test_split(X, y, test_size=test_fraction, stratify=y, random_state=seed)
+    return a, c, b, d
+
+
+def labels_left_behind(X, y, test_fraction, seed):
+    a, b, c, d = train_test_split(X, y, test_size=test_fraction, stratify=y, random_state=seed)
+    return a, b, y[: len(a)], y[len(a) :]
+
+
+def class_not_instance():
+    return LogisticRegression
+
+
+def scaler_before_logarithm():
+    return make_pipeline(
+        StandardScaler(),
+        FunctionTransformer(np.log1p),
+        LogisticRegression(class_weight="balanced"),
+    )
 
 
 MISTAKES = [
@@ -143,23 +167,23 @@ MISTAKES = [
         {"test_size=": "train_size="},
         "It is the training side that gets test_fraction of the rows.",
     ),
-    Mistake(SPLIT, "sides_swapped", split_as("b, a, d, c")),
+    Mistake(SPLIT, "sides_swapped", sides_swapped),
     Mistake(
         SPLIT,
         "wrong_test_size",
-        {"test_size=test_fraction, ": ""},
+        lambda X, y, test_fraction, seed: train_test_split(X, y, stratify=y, random_state=seed),
         "The size of the test side does not follow test_fraction.",
     ),
     Mistake(
         SPLIT,
         "outputs_in_pairs",
-        split_as("a, c, b, d"),
+        outputs_in_pairs,
         "The result alternates between X and y. Both parts of X come first, then both parts of y.",
     ),
     Mistake(
         SPLIT,
         "labels_left_behind",
-        split_as("a, b, y[: len(a)], y[len(a) :]"),
+        labels_left_behind,
         "Some rows no longer have their own label. X and y must be split by the same row numbers.",
     ),
     Mistake(
@@ -190,16 +214,13 @@ MISTAKES = [
     Mistake(
         MODEL,
         "class_not_instance",
-        {"return make_pipeline(": "return LogisticRegression\n    make_pipeline("},
+        class_not_instance,
         "This is a class of models, not a model. Call it, with its settings in the brackets.",
     ),
     Mistake(
         MODEL,
         "scaler_before_logarithm",
-        {
-            "FunctionTransformer(np.log1p),\n        StandardScaler(),": "StandardScaler(), "
-            "FunctionTransformer(np.log1p),"
-        },
+        scaler_before_logarithm,
         "The scaler comes before your FunctionTransformer. Scaled values can be below -1, "
         "where np.log1p gives NaN: a logarithm must come first.",
     ),

@@ -55,9 +55,16 @@ def derive(exercise: Exercise, suite: Suite, pool: Pool) -> Built:
             if fingerprint not in entry.fingerprints:
                 entry.fingerprints.append(fingerprint)
     # A change to the checks or the reference shows in the fingerprints.
-    edits = repr([(mistake.task, mistake.name, mistake.edits) for mistake in mistakes])
+    reference = exercise.reference.read_text("utf-8-sig")
+    edits = repr([(each.task, each.name, _as_text(each, reference)) for each in mistakes])
     digest = hashlib.sha256(edits.encode()).hexdigest()[:16]
     return Built(1, stub, list(known.values()), digest)
+
+
+def _as_text(mistake: Mistake, reference: str) -> object:
+    edits = mistake.edits
+    is_text = isinstance(edits, dict) and all(isinstance(new, str) for new in edits.values())
+    return edits if is_text else mistake.apply(reference)
 
 
 def _add_pairs(exercise: Exercise, suite: Suite, pool: Pool, built: Built) -> None:

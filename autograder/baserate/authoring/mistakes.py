@@ -1,33 +1,50 @@
 """Known answers to an exercise: wrong ones in `mistakes.py`, right ones in `alternatives/`."""
 
 import runpy
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
+from baserate.authoring.replacing import with_body_of
 from baserate.catalog import Exercise
 from baserate.checks.patterns import GENERAL
 from baserate.errors import UserError
 from baserate.grading.submission import Submission, reference_submission
 from baserate.grading.suite import Suite
 
+Function = Callable[..., Any]
+
 
 @dataclass(frozen=True)
 class Mistake:
-    """The reference with `edits` made to its text, and what a learner who wrote that is told.
+    """The reference with `edits` made to it, and what a learner who wrote that is told.
 
-    Without a diagnosis it takes that of another entry with its name, or the general one.
+    `edits` is a function to put in the task's place. Or it maps text to other text, or the name of
+    a helper or method to a function. Without a diagnosis, a mistake takes that of another entry
+    with its name, or the general one.
     """
 
     task: str
     name: str
-    edits: dict[str, str]
+    edits: Function | Mapping[str, str | Function]
     diagnosis: str | None = None
 
     def apply(self, reference: str) -> str:
-        for old, new in self.edits.items():
-            if (count := reference.count(old)) != 1:
-                raise UserError(f"{self.name}: {old!r} is in the reference {count} times, not once")
-            reference = reference.replace(old, new)
+        edits = self.edits if isinstance(self.edits, Mapping) else {self.task: self.edits}
+        try:
+            for old, new in edits.items():
+                reference = _edited(reference, old, new)
+        except UserError as error:
+            raise UserError(f"{self.name}: {error}") from None
         return reference
+
+
+def _edited(reference: str, old: str, new: str | Function) -> str:
+    if not isinstance(new, str):
+        return with_body_of(new, old, reference)
+    if (count := reference.count(old)) != 1:
+        raise UserError(f"{old!r} is in the reference {count} times, not once")
+    return reference.replace(old, new)
 
 
 def read_mistakes(exercise: Exercise) -> list[Mistake]:

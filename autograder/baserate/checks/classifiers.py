@@ -1,6 +1,6 @@
-"""The rules that every classifier keeps, for hidden suites to share. It is scored by its methods.
+"""The rules that every classifier keeps, for exercises to share. It is scored by its methods.
 
-A suite calls `classifier_rules` with its tasks, and supplies the fixtures that those checks name.
+A hidden suite calls `classifier_rules` with its tasks, and has the fixtures that those checks name.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from baserate.answers.host import NoResult
-from baserate.checks.api import as_array, expect, kept, require
+from baserate.checks.api import as_array, blame, expect, kept, require
 from baserate.checks.call_log import Wrong, current
 from baserate.checks.compare import same
 from baserate.checks.inputs import SECRET_CASES
@@ -42,6 +42,40 @@ def expect_predictions(answer: Any, task: str, cases: Iterable[Case]) -> None:
     """Judge the methods that are right on ordinary inputs: the others have cost their points."""
     for case in cases:
         _expect_methods(_fitted(answer, task, case), task, case)
+
+
+def require_a_proper_fit(
+    make_model: Callable[[], Any], X: Any, y: Sequence[Any], other_y: Sequence[Any], rows: Any
+) -> None:
+    """For a visible check: fit returns self, sorts classes_, starts afresh and shares nothing.
+
+    `y` does not begin with its lowest label, and `other_y` gives `rows` other scores.
+    """
+    model, complaint = make_model(), f"expected {sorted(set(y))}"
+    require(model.fit(X, y) == model, "expected fit to return self")
+    classes = as_array(model.classes_, "classes_").tolist()
+    require(classes != list(dict.fromkeys(y)), complaint, mistake="classes_not_sorted")
+    require(classes == sorted(set(y)), complaint)
+
+    before = model.predict_joint_log_proba(rows)
+    other = make_model().fit(X, other_y)
+    require(
+        _is_unchanged(model.predict_joint_log_proba(rows), before),
+        "expected the scores that it gave before another model was fitted",
+        mistake="shared_state",
+    )
+    fresh = other.predict_joint_log_proba(rows)
+    with blame(Exception, "remembers_earlier_fit"):
+        refitted = model.fit(X, other_y).predict_joint_log_proba(rows)
+    require(
+        _is_unchanged(refitted, fresh),
+        "expected the scores of a new model that has had only the second fit",
+        mistake="remembers_earlier_fit",
+    )
+
+
+def _is_unchanged(now: Any, before: Any) -> bool:
+    return same(now, before) or repr(now) == repr(before)  # It may be an object, and no number.
 
 
 def classifier_rules(*tasks: str) -> dict[str, Callable[..., None]]:

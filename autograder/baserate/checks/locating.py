@@ -13,6 +13,7 @@ from baserate.built import read_built
 from baserate.checks.call_log import Comparison
 from baserate.checks.compare import first_difference, is_sequence, same
 from baserate.checks.rules import Check
+from baserate.wording import series
 
 
 def located(check: Check, comparisons: Sequence[Comparison]) -> str | None:
@@ -68,5 +69,4 @@ def _output_names(check: Check, count: int) -> list[str]:
 
 
 def _listed(names: Sequence[str]) -> str:
-    quoted = [f"`{name}`" for name in names]
-    return f"{', '.join(quoted[:-1])} and {quoted[-1]} are" if quoted[1:] else f"{quoted[0]} is"
+    return series(f"`{name}`" for name in names) + (" are" if names[1:] else " is")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from baserate.course.folders import Course
 from baserate.gradescope.bundle import write_bundle
-from baserate.pages.wording import counted
+from baserate.wording import counted
 
 
 def gradescope(

@@ -12,8 +12,8 @@ from baserate.errors import UserError
 from baserate.lms.tables import csv_text
 from baserate.pages.terminal import printable
 from baserate.pages.totals import NOT_FINAL, totals_rows, totals_workbook
-from baserate.pages.wording import counted
 from baserate.storage import write_whole
+from baserate.wording import counted
 
 
 def workbooks(assignment: str, course: Path, markers: list[str], output: Path | None) -> None:

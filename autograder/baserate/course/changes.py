@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from baserate.catalog import Exercise
 from baserate.course.records import Record, Work
-from baserate.course.release import task_cell
 from baserate.grading.candidates import COPY_MARKS
 from baserate.grading.unread import listed, unread_prose
+from baserate.learner.written import task_cell
 from baserate.results import total
 
 NOTEBOOK = "the notebook"

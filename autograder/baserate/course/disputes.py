@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from baserate.catalog import Exercise
 from baserate.course.folders import Course
 from baserate.course.records import Record, Records, Work
-from baserate.course.release import task_cell
 from baserate.errors import GraderFault, UserError
 from baserate.grading.job import Failure, Job
 from baserate.grading.pool import Pool
+from baserate.learner.written import task_cell
 from baserate.results import OUTCOME_WORDS, STATUS_WORDS, TaskResult, task_names
 
 

@@ -15,12 +15,11 @@ from baserate.course.gradebook import AssignmentGradebook
 from baserate.course.lateness import apply_due_date
 from baserate.course.marking_notebook import marking_notebook
 from baserate.course.records import Record, Records, Work
-from baserate.course.release import task_cell
 from baserate.errors import UserError
 from baserate.grading.batch import grade_each
 from baserate.grading.contents import EXCHANGE_FILES
 from baserate.grading.submission import Submission
-from baserate.learner.written import AnswerFinder
+from baserate.learner.written import AnswerFinder, task_cell
 from baserate.results import SubmissionResult
 from baserate.storage import write_whole
 

@@ -9,8 +9,7 @@ from typing import Any
 
 from baserate.answers.notebooks import RawCell
 from baserate.course.records import Record
-from baserate.course.release import task_cell
-from baserate.learner.written import grade_id, is_answer_cell, text_of
+from baserate.learner.written import grade_id, is_answer_cell, task_cell, text_of
 from baserate.pages.html import task_panel
 from baserate.pages.prose import prose_html
 from baserate.pages.standing import Item

@@ -12,11 +12,12 @@ import msgspec
 
 from baserate.course.folders import Course
 from baserate.course.lateness import read_timestamp
-from baserate.course.release import cell_points, task_cell
+from baserate.course.release import cell_points
 from baserate.errors import UserError
 from baserate.grading.contents import Contents, read_contents
 from baserate.grading.submission import Submission, find_answers
 from baserate.grading.suite import Suite
+from baserate.learner.written import task_cell
 from baserate.results import SubmissionResult
 from baserate.storage import write_whole
 

@@ -16,7 +16,7 @@ from baserate.learner.notebook import (
 )
 from baserate.learner.starter import assignment_checks
 from baserate.learner.workspace import ASSIGNMENT_CHECKS, PYTEST_INI
-from baserate.learner.written import questions_of
+from baserate.learner.written import questions_of, task_cell
 
 _README = """\
 # {name}
@@ -42,10 +42,6 @@ On the course's JupyterLab the kit is ready. On your own computer, install it fi
 
 On Windows, the second line is `..\\baserate-env\\Scripts\\activate`.
 """
-
-
-def task_cell(exercise: str, task: str) -> str:
-    return f"{exercise}-{task}"
 
 
 def cell_points(exercises: list[Exercise]) -> dict[str, float]:

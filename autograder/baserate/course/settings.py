@@ -1,9 +1,8 @@
 """`baserate.toml`: which exercises make up each assignment, and on what terms."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -12,6 +11,7 @@ from msgspec import Meta, Struct
 
 from baserate.catalog import Exercise, select
 from baserate.errors import UserError
+from baserate.pages.lateness import days_and_percent
 from baserate.storage import read_toml
 
 SETTINGS_FILE = "baserate.toml"
@@ -111,9 +111,10 @@ class Settings(Struct, forbid_unknown_fields=True):
         return late if late > self.late_policy(name).grace_minutes * 60 else 0
 
     def late_share(self, name: str, seconds_late: float) -> float | None:
-        """The share of the score that is lost. Each day that has begun counts in full."""
-        percent = self.late_policy(name).percent_per_day
-        return None if percent is None else min(1, math.ceil(seconds_late / _DAY) * percent / 100)
+        """The share of the score that is lost."""
+        if (percent := self.late_policy(name).percent_per_day) is None:
+            return None
+        return days_and_percent(timedelta(seconds=seconds_late), percent)[1] / 100
 
 
 def read_settings(course: Path) -> Settings:

@@ -15,9 +15,8 @@ from baserate.course.given import given_documents
 from baserate.course.gradebook import AssignmentGradebook
 from baserate.course.lateness import due_date, lateness_of, unknown_extensions
 from baserate.course.records import Record, Records, Work
-from baserate.course.release import task_cell
 from baserate.course.sources import Sources
-from baserate.learner.written import grade_id, questions_of, text_of
+from baserate.learner.written import grade_id, questions_of, task_cell, text_of
 from baserate.lms.roster import Person
 from baserate.pages.standing import Item, Standing
 from baserate.results import State, TaskResult, total

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from baserate.gradescope.terms import Reveal
-from baserate.pages.wording import number
 from baserate.results import OUTCOME_WORDS, STATUS_WORDS, SubmissionResult, TaskResult
+from baserate.wording import number
 
 Json = dict[str, Any]
 NO_SCORE = "This submission could not be graded. It has no score, which is not a zero."

@@ -110,7 +110,10 @@ def _choose_answer(submission: Submission, exercise: Exercise, candidates: list[
     path = submission.answers[exercise.name] = best.module.path
     if not others:
         return
-    imported = {source.filename for source in submission.writings(exercise, []).program(exercise).sources.values()}
+    imported = {
+        source.filename
+        for source in submission.writings(exercise, []).program(exercise).sources.values()
+    }
     rivals = [each for each in others if each.is_attempt and each.module.path not in imported]
     if not rivals:
         return

@@ -11,7 +11,7 @@ from baserate.catalog import Exercise
 from baserate.console import shown_path
 from baserate.learner.panels import Panel
 from baserate.learner.workspace import Workspace
-from baserate.learner.written import PLACEHOLDERS, answers_to, grade_id, questions_of
+from baserate.learner.written import PLACEHOLDERS, answers_to, grade_id, questions_of, task_cell
 from baserate.storage import write_zip
 
 _WRITTEN_REGION = re.compile(r'<!-- #region tags=\["written"\] -->')
@@ -32,7 +32,9 @@ def ungraded(workspace: Workspace, exercise: Exercise) -> set[str]:
                 cell for cell in raw_cells(path.read_bytes()) if grade_id(cell) or id_of(cell)
             ]
     graded, present = set(map(grade_id, cells)) - {None}, set(map(id_of, cells))
-    names = {task.name for task in exercise.tasks if f"{exercise.name}-{task.name}" not in graded}
+    names = {
+        task.name for task in exercise.tasks if task_cell(exercise.name, task.name) not in graded
+    }
     names |= {each.label for each in questions_of(exercise) if each.cell in present - graded}
     return names if graded else set()
 

@@ -12,6 +12,7 @@ from baserate.checks.scoring import Score
 from baserate.checks.verdict import WRONG_RESULT, Verdict
 from baserate.console import shown_path
 from baserate.learner.workspace import Workspace
+from baserate.learner.written import questions_of
 from baserate.results import STATUS_WORDS, Status, total
 
 _MARKS: dict[Status, tuple[str, int]] = {
@@ -107,10 +108,11 @@ class Scoreboard:
 
     def _next_step(self, score: Score | None) -> str:
         if score is None:
-            ran = {score.exercise.name for score in self.scores}
             if len(self.scores) < sum(len(e.tasks) for e in self.workspace.exercises):
                 return "All of these pass. Next: run plain `pytest` to see what is left."
-            return f"Every task passes. Next: the written question{'s' * (len(ran) > 1)}."
+            asked = sum(len(questions_of(each)) for each in self.workspace.exercises)
+            next_step = f" Next: the written question{'s' * (asked > 1)}." if asked else ""
+            return f"Every task passes.{next_step}"
         if _status(score) == "waiting":
             module, _, task = next(iter(score.failures[0][1].called)).partition(".")
             (earlier,) = select(self.workspace.exercises, [module])

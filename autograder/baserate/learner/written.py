@@ -16,7 +16,7 @@ PLACEHOLDERS = ("*Write your answer here.*", "YOUR ANSWER HERE")
 SCORE_COMMENT = "# Your score, and the next step."
 MAX_ANSWER_CHARACTERS = 20_000
 MAX_PICTURE_CHARACTERS = 10_000_000
-_PICTURE_DATA = re.compile(r"data:image/[\w+.-]+;base64,[\w+/=]*")
+PICTURE_DATA = re.compile(r"data:image/[\w+.-]+;base64,[\w+/=]*")
 _LESSON_ID = re.compile(r"[a-z]\w*-(\d+|written-answer(-\d+)?|question-\d+)")
 _COLAB_STUB_ID = re.compile(r"[a-z]\w*-(rules|stub-\d+)")
 _SCORE_CELL = re.compile(r"^%score\b", re.MULTILINE)
@@ -32,6 +32,11 @@ class Question(NamedTuple):
     # The id of the cell that asks it. A lesson's only question needs none.
     asking_cell: str | None
     model_answer: Path
+
+
+def task_cell(exercise: str, task: str) -> str:
+    """The id that a task's points are stored under."""
+    return f"{exercise}-{task}"
 
 
 def questions_of(exercise: Exercise) -> list[Question]:
@@ -177,7 +182,7 @@ def _with_pictures(text: str, cell: RawCell) -> str:
 
 
 def _within_limits(text: str) -> str:
-    words = _PICTURE_DATA.sub("", text)
+    words = PICTURE_DATA.sub("", text)
     if len(words) <= MAX_ANSWER_CHARACTERS and len(text) <= MAX_PICTURE_CHARACTERS:
         return text
     return f"{words[:MAX_ANSWER_CHARACTERS]}\n\n[Cut here: the notebook has the rest.]"

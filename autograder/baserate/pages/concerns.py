@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from baserate.pages.standing import Standing
-from baserate.pages.wording import counted, series
 from baserate.results import Status, TaskResult, total
+from baserate.wording import counted, series
 
 LOW_SHARE = 0.7
 _FAILURES: dict[Status, str] = {

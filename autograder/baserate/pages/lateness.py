@@ -5,7 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from baserate.pages.wording import counted, duration, number
+from baserate.wording import counted, duration, number
+
+
+def days_and_percent(overdue: timedelta, percent_per_day: float) -> tuple[int, float]:
+    """Each day that has begun counts in full."""
+    days = math.ceil(overdue / timedelta(days=1))
+    return days, min(100, days * percent_per_day)
 
 
 @dataclass
@@ -44,8 +50,7 @@ class Lateness:
         lost, whole = counted(penalty, "point"), counted(earned, "point")
         if self.percent_per_day is None:
             return f"The course's late policy takes {lost} for that."
-        days = math.ceil(self.overdue / timedelta(days=1))
-        percent = min(100, days * self.percent_per_day)
+        days, percent = days_and_percent(self.overdue, self.percent_per_day)
         return (
             f"Each day begun costs {number(self.percent_per_day)}% of your score. For "
             f"{counted(days, 'day')} that is {number(percent)}% of {whole}, or {lost}."

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from baserate.lms.roster import Person
 from baserate.pages.lateness import Lateness
-from baserate.pages.wording import counted, number
 from baserate.results import STATE_WORDS, State, TaskResult, total
+from baserate.wording import counted, number
 
 
 @dataclass

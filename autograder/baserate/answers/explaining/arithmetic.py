@@ -19,10 +19,8 @@ def explain(error: BaseException, scene: Scene, node: Any) -> Iterator[Advice]:
     if isinstance(error, ZeroDivisionError):
         yield (
             "division_by_zero",
-            (
-                f"{quoted(sides[-1])} is 0 on this input, and the line divides by it. If it can "
-                "rightly be 0, deal with that case first; if not, look at how it is worked out."
-            ),
+            f"{quoted(sides[-1])} is 0 on this input, and the line divides by it. If it can "
+            "rightly be 0, deal with that case first; if not, look at how it is worked out.",
         )
     elif isinstance(error, OverflowError):
         yield "overflow", f"The result is too large for its type: {both}."
@@ -32,10 +30,8 @@ def explain(error: BaseException, scene: Scene, node: Any) -> Iterator[Advice]:
     elif "Cannot cast" in str(error):
         yield (
             "floats_into_integers",
-            (
-                f"{scene.tell(sides[0])}, so it cannot hold the fractions that this line gives. "
-                "Make it an array of floats, or assign the result instead of changing it in place."
-            ),
+            f"{scene.tell(sides[0])}, so it cannot hold the fractions that this line gives. "
+            "Make it an array of floats, or assign the result instead of changing it in place.",
         )
     elif "boolean subtract" in str(error) or "boolean negative" in str(error):
         yield (
@@ -49,15 +45,13 @@ def explain(error: BaseException, scene: Scene, node: Any) -> Iterator[Advice]:
         advice = "It is worked out before the comparisons, so put each of those in brackets."
         yield (
             "brackets_around_comparisons" if is_compared else "not_booleans",
-            (f"{quoted(node)} needs booleans, but {both}. {advice if is_compared else ''}".strip()),
+            f"{quoted(node)} needs booleans, but {both}. {advice if is_compared else ''}".strip(),
         )
     elif any(isinstance(value, list | tuple | range) for value in values):
         yield (
             "list_as_array",
-            (
-                f"Here {both}. Only arrays do arithmetic and comparisons item by item: use "
-                "np.array, or take the one item that you mean."
-            ),
+            f"Here {both}. Only arrays do arithmetic and comparisons item by item: use "
+            "np.array, or take the one item that you mean.",
         )
     elif isinstance(error, TypeError):
         yield "wrong_kinds", f"These cannot be combined in that way: {both}."
@@ -96,10 +90,8 @@ def product(scene: Scene, left: ast.AST, right: ast.AST) -> Iterator[Advice]:
         advice = f" They would with `.T` on {quoted(left)}."
     yield (
         "product_shapes",
-        (
-            f"{quoted(left)} has shape {a} and {quoted(right)} has shape {b}. In a matrix product "
-            f"the inner lengths, here {a[-1]} and {b[0]}, must agree.{advice}"
-        ),
+        f"{quoted(left)} has shape {a} and {quoted(right)} has shape {b}. In a matrix product "
+        f"the inner lengths, here {a[-1]} and {b[0]}, must agree.{advice}",
     )
 
 

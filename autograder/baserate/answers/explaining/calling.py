@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from baserate.answers.explaining import arithmetic
-from baserate.answers.explaining.scene import UNKNOWN, Scene, kind_of, quoted
-from baserate.answers.explaining.values import Advice, any_tuple_from_where, called_name
+from baserate.answers.explaining.scene import UNKNOWN, Scene, called_name, kind_of, quoted
+from baserate.answers.explaining.values import Advice, any_tuple_from_where
 
 
 @dataclass
@@ -186,18 +186,14 @@ def explain(error: BaseException, scene: Scene, call: ast.Call) -> Iterator[Advi
         if f"'{keyword.arg}' parameter" in said:
             yield (
                 "bad_setting",
-                (
-                    f"{name} cannot take {quoted(keyword.value)} for `{keyword.arg}`. "
-                    "The error lists the kinds of value that it takes."
-                ),
+                f"{name} cannot take {quoted(keyword.value)} for `{keyword.arg}`. "
+                "The error lists the kinds of value that it takes.",
             )
     if type(error).__name__ == "NotFittedError":
         yield (
             "not_fitted",
-            (
-                f"{name} belongs to a model that has not been fitted. Cross-validation fits only "
-                "copies of it: call its own fit too, and keep that object."
-            ),
+            f"{name} belongs to a model that has not been fitted. Cross-validation fits only "
+            "copies of it: call its own fit too, and keep that object.",
         )
     arrays = [node for node in given.nodes if isinstance(scene.value(node), np.ndarray)]
     for words, fits, mistake, text in _KNOWN:
@@ -238,8 +234,6 @@ def _joining(scene: Scene, call: ast.Call, name: str) -> Iterator[Advice]:
         if "()" in shapes or len({np.shape(each)[1:] for each in pieces}) > 1 or "), (" in shapes:
             yield (
                 "pieces_differ",
-                (
-                    f"{name} is given pieces with the shapes {shapes}. {rule}, and differ only "
-                    "along the axis on which they are joined."
-                ),
+                f"{name} is given pieces with the shapes {shapes}. {rule}, and differ only "
+                "along the axis on which they are joined.",
             )

@@ -9,8 +9,7 @@ from contextlib import suppress
 from types import FrameType
 from typing import Any
 
-from baserate.answers.explaining.scene import quoted
-from baserate.answers.explaining.values import called_name
+from baserate.answers.explaining.scene import called_name, quoted
 from baserate.answers.restrictions import MODULE_PREFIX
 
 Line = tuple[str, int]

@@ -20,10 +20,8 @@ def explain(error: BaseException, scene: Scene, node: ast.Subscript) -> Iterator
     elif hasattr(whole, "iloc"):
         yield (
             "label_or_position",
-            (
-                f"{scene.tell(node.value)}. Its square brackets take labels, and it has no "
-                f"{show(scene.value(node.slice))[:40]}. For positions, use .iloc or .to_numpy()."
-            ),
+            f"{scene.tell(node.value)}. Its square brackets take labels, and it has no "
+            f"{show(scene.value(node.slice))[:40]}. For positions, use .iloc or .to_numpy().",
         )
     elif isinstance(whole, np.ndarray | list | tuple | range) and getattr(whole, "ndim", True):
         yield from _in_a_sequence(error, scene, node, whole)
@@ -43,21 +41,17 @@ def looping(error: BaseException, scene: Scene) -> Iterator[Advice]:
         if isinstance(items, Mapping) and names:
             yield (
                 "loop_over_dict",
-                (
-                    f"A loop over the dict {quoted(loop.iter)} gives only its keys. "
-                    "For pairs, loop over its .items()."
-                ),
+                f"A loop over the dict {quoted(loop.iter)} gives only its keys. "
+                "For pairs, loop over its .items().",
             )
         elif np.isscalar(items):
             yield "loop_over_number", f"{scene.tell(loop.iter)}. To count up to it, use range(...)."
         elif names and "unpack" in said:
             yield (
                 "unpacking",
-                (
-                    f"{quoted(loop.target)} needs {names} values from each item of "
-                    f"{quoted(loop.iter)}, which has another number. To go through several side by "
-                    "side, use zip or enumerate."
-                ),
+                f"{quoted(loop.target)} needs {names} values from each item of "
+                f"{quoted(loop.iter)}, which has another number. To go through several side by "
+                "side, use zip or enumerate.",
             )
     if isinstance(statement, ast.Assign) and (
         names := len(getattr(statement.targets[0], "elts", []))
@@ -66,10 +60,8 @@ def looping(error: BaseException, scene: Scene) -> Iterator[Advice]:
         if value is not UNKNOWN:
             yield (
                 "unpacking",
-                (
-                    f"There are {names} names on the left, but {quoted(statement.value)} gives "
-                    f"{kind_of(value)}."
-                ),
+                f"There are {names} names on the left, but {quoted(statement.value)} gives "
+                f"{kind_of(value)}.",
             )
 
 
@@ -78,18 +70,14 @@ def _in_a_dict(scene: Scene, node: ast.Subscript, whole: Mapping[Any, Any]) -> I
     if isinstance(key, np.ndarray | list):
         yield (
             "many_keys",
-            (
-                f"{name} is a dict, which looks up one key at a time, and "
-                f"{scene.tell(node.slice)}. Look each one up, in a loop or a comprehension."
-            ),
+            f"{name} is a dict, which looks up one key at a time, and "
+            f"{scene.tell(node.slice)}. Look each one up, in a loop or a comprehension.",
         )
     elif isinstance(scene.statement, ast.AugAssign) and scene.statement.target is node:
         yield (
             "missing_key",
-            (
-                f"{name} has no key {show(key)} yet, so there is nothing to add to. "
-                "Start each key at 0, or use .get(key, 0)."
-            ),
+            f"{name} has no key {show(key)} yet, so there is nothing to add to. "
+            "Start each key at 0, or use .get(key, 0).",
         )
     else:
         keys = f"its keys are {show(list(whole), 8)}" if whole else "it is empty"
@@ -105,16 +93,14 @@ def _in_a_sequence(
     if not is_array and (isinstance(node.slice, ast.Tuple) or np.ndim(scene.value(node.slice))):
         yield (
             "list_as_array",
-            (
-                f"{scene.tell(node.value)}, which takes one position at a time. Only an array "
-                f"takes `[{ast.unparse(node.slice).strip('()')}]`: make it one with np.array."
-            ),
+            f"{scene.tell(node.value)}, which takes one position at a time. Only an array "
+            f"takes `[{ast.unparse(node.slice).strip('()')}]`: make it one with np.array.",
         )
     shape = whole.shape if is_array else (len(whole),)
     if len(parts) > len(shape):
         yield (
             "too_many_indices",
-            (f"{scene.tell(node.value)}, so it takes {len(shape)} index, not {len(parts)}."),
+            f"{scene.tell(node.value)}, so it takes {len(shape)} index, not {len(parts)}.",
         )
     for axis, (part, length) in enumerate(zip(parts, shape, strict=False)):
         things = f"{length} {('rows', 'columns', 'items')[min(axis, 2) if len(shape) > 1 else 2]}"
@@ -127,10 +113,8 @@ def _in_a_sequence(
         elif (room := scene.value(node)) is not UNKNOWN:
             yield (
                 "does_not_fit",
-                (
-                    f"{quoted(node)} has room for {kind_of(room)}, but "
-                    f"{scene.tell(scene.statement.value)}."
-                ),
+                f"{quoted(node)} has room for {kind_of(room)}, but "
+                f"{scene.tell(scene.statement.value)}.",
             )
 
 
@@ -143,10 +127,8 @@ def _bad_index(
     if index.dtype.kind == "U":
         yield (
             "label_as_position",
-            (
-                f"{scene.tell(part)}, and is used as a position. A label is a name: "
-                "look it up in a dict, or find its position first."
-            ),
+            f"{scene.tell(part)}, and is used as a position. A label is a name: "
+            "look it up in a dict, or find its position first.",
         )
     elif index.dtype.kind == "f":
         cause = (
@@ -158,10 +140,8 @@ def _bad_index(
     elif index.dtype.kind == "b" and index.ndim and len(index) != length:
         yield (
             "mask_of_other_length",
-            (
-                f"{size}, but the mask {quoted(part)} has {len(index)} entries. "
-                "A mask fits only an array with the rows that it was made from."
-            ),
+            f"{size}, but the mask {quoted(part)} has {len(index)} entries. "
+            "A mask fits only an array with the rows that it was made from.",
         )
     elif index.dtype.kind in "iu" and must_exist and index.size:
         worst = int(index.max() if index.max() >= length else index.min())
@@ -171,10 +151,8 @@ def _bad_index(
             if isinstance(getattr(scene.node, "ctx", None), ast.Store):
                 yield (
                     "does_not_grow",
-                    (
-                        f"{size}, and assigning to position {worst} does not add one. "
-                        "Append to a list, or make it long enough first."
-                    ),
+                    f"{size}, and assigning to position {worst} does not add one. "
+                    "Append to a list, or make it long enough first.",
                 )
             if not length:
                 yield (

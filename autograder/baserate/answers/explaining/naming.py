@@ -20,11 +20,9 @@ def explain(error: BaseException, scene: Scene) -> Iterator[Advice]:
     elif isinstance(error, UnboundLocalError) and isinstance(scene.node, ast.Name):
         yield (
             "not_set_yet",
-            (
-                f"{quoted(scene.node)} has no value yet. Your function sets it, which makes it a "
-                "local name that hides any function of that name, but on this input no such line "
-                "has run."
-            ),
+            f"{quoted(scene.node)} has no value yet. Your function sets it, which makes it a "
+            "local name that hides any function of that name, but on this input no such line "
+            "has run.",
         )
     elif isinstance(error, NameError) and error.name:
         yield (
@@ -44,10 +42,8 @@ def own_raise(scene: Scene) -> Iterator[Advice]:
     elif (branch := scene.enclosing(ast.If)) and scene.statement in branch.body:
         yield (
             "own_raise",
-            (
-                f"This error is your own `raise`, reached because {quoted(branch.test)} is true "
-                "here. The docstring says when to raise, and which error."
-            ),
+            f"This error is your own `raise`, reached because {quoted(branch.test)} is true "
+            "here. The docstring says when to raise, and which error.",
         )
     else:
         yield (
@@ -85,26 +81,19 @@ def _for_attribute(scene: Scene, node: ast.Attribute) -> Iterator[Advice]:
         advice = dropped if function else _nearest(name, dir(owner))
         yield (
             "not_kept_on_self",
-            (
-                f"The model has no `{name}`.{advice} What a method needs later must be stored on "
-                "`self`."
-            ),
+            f"The model has no `{name}`.{advice} What a method needs later must be stored on "
+            "`self`.",
         )
     elif isinstance(owner, list | tuple) and hasattr(np.ndarray, name):
         yield (
             "list_as_array",
-            (
-                f"{scene.tell(node.value)}, and only arrays have `.{name}`. Make it one with "
-                "np.array."
-            ),
+            f"{scene.tell(node.value)}, and only arrays have `.{name}`. Make it one with np.array.",
         )
     elif isinstance(owner, np.ndarray) and hasattr(list, name):
         yield (
             "array_as_list",
-            (
-                f"{scene.tell(node.value)}, and only lists have `.{name}`. "
-                "Use NumPy's own way, or make it a list with list(...)."
-            ),
+            f"{scene.tell(node.value)}, and only lists have `.{name}`. "
+            "Use NumPy's own way, or make it a list with list(...).",
         )
     elif isinstance(owner, np.ndarray) and name in ("values", "iloc", "unique", "value_counts"):
         yield "array_as_table", f"{scene.tell(node.value)}; `.{name}` belongs to pandas."
@@ -120,10 +109,8 @@ def _for_condition(scene: Scene) -> Iterator[Advice]:
         if isinstance(part, ast.Compare) and len(part.ops) > 1 and joined:
             yield (
                 "array_as_condition",
-                (
-                    f"Python works out {quoted(joined[0])} before it compares. "
-                    "Put each comparison in brackets of its own."
-                ),
+                f"Python works out {quoted(joined[0])} before it compares. "
+                "Put each comparison in brackets of its own.",
             )
     for part in parts:
         if isinstance(part, ast.BoolOp):
@@ -131,28 +118,22 @@ def _for_condition(scene: Scene) -> Iterator[Advice]:
             if array := next((v for v in part.values if np.size(scene.value(v)) != 1), None):
                 yield (
                     "array_as_condition",
-                    (
-                        f"`{word}` needs one true or false, but {scene.tell(array)}. To combine "
-                        f"arrays row by row, write (...) {sign} (...); for one answer, use .any() "
-                        "or .all()."
-                    ),
+                    f"`{word}` needs one true or false, but {scene.tell(array)}. To combine "
+                    f"arrays row by row, write (...) {sign} (...); for one answer, use .any() "
+                    "or .all().",
                 )
     if isinstance(scene.node, ast.Call):
         yield (
             "array_as_condition",
-            (
-                f"{quoted(scene.node.func)} compares whole rows or arrays with each other here. "
-                "Use NumPy's own function, with an axis if need be."
-            ),
+            f"{quoted(scene.node.func)} compares whole rows or arrays with each other here. "
+            "Use NumPy's own function, with an axis if need be.",
         )
     for part in parts:
         if isinstance(part, ast.expr) and np.size(value := scene.value(part)) != 1:
             yield (
                 "array_as_condition",
-                (
-                    f"A condition needs one true or false, but {quoted(part)} is {kind_of(value)}. "
-                    "Say which you mean: .any(), .all(), len(...), or one row at a time."
-                ),
+                f"A condition needs one true or false, but {quoted(part)} is {kind_of(value)}. "
+                "Say which you mean: .any(), .all(), len(...), or one row at a time.",
             )
 
 

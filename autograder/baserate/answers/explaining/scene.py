@@ -52,8 +52,7 @@ class Scene:
 
     def value(self, node: ast.AST) -> Any:
         """Worked out again, where that is harmless. Otherwise UNKNOWN."""
-        called = (each.func for each in ast.walk(node) if isinstance(each, ast.Call))
-        if not any(getattr(f, "attr", getattr(f, "id", "")) in _CHANGING for f in called):
+        if _CHANGING.isdisjoint(map(called_name, ast.walk(node))):
             with suppress(Exception):
                 code = f"__index__[{ast.unparse(node)}]" if _is_slice(node) else ast.unparse(node)
                 return eval(code, {**self.names, "__index__": np.s_})
@@ -97,6 +96,11 @@ class Scene:
 def quoted(node: ast.AST) -> str:
     text = ast.unparse(node)
     return f"`{text if len(text) <= 60 else text[:57] + '...'}`"
+
+
+def called_name(node: ast.AST | None) -> str:
+    function = node.func if isinstance(node, ast.Call) else None
+    return str(getattr(function, "attr", getattr(function, "id", "")))
 
 
 def kind_of(value: Any) -> str:

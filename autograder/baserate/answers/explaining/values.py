@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from baserate.answers.explaining.scene import Scene, kind_of, quoted
+from baserate.answers.explaining.scene import Scene, called_name, kind_of, quoted
 
 # A mistake's id, and what to say.
 Advice = tuple[str, str]
@@ -21,10 +21,8 @@ def misused(node: ast.AST, scene: Scene, error: BaseException) -> Iterator[Advic
     if made_by in _IN_PLACE and (value is None or (origin is node and "None" in said)):
         yield (
             "none_from_in_place",
-            (
-                f"{name} is None: `{made_by}` changes its object in place, and returns nothing. "
-                "Call it on a line of its own, or use a function that returns a new object."
-            ),
+            f"{name} is None: `{made_by}` changes its object in place, and returns nothing. "
+            "Call it on a line of its own, or use a function that returns a new object.",
         )
     elif (
         value is None
@@ -40,20 +38,16 @@ def misused(node: ast.AST, scene: Scene, error: BaseException) -> Iterator[Advic
     elif _is_tuple_of_arrays(value) and made_by == "unique":
         yield (
             "unique_gives_a_tuple",
-            (
-                f"{name} is {kind_of(value)}: asked for counts or positions, np.unique returns "
-                "several arrays. Unpack them into a name each."
-            ),
+            f"{name} is {kind_of(value)}: asked for counts or positions, np.unique returns "
+            "several arrays. Unpack them into a name each.",
         )
     elif inspect.isroutine(value) and ("method" in said or "function" in said):
         yield "not_called", f"{name} is the function itself, not its result. Call it, with `()`."
     elif isinstance(value, MappingView | Iterator | set) and _is_blamed(value, said):
         yield (
             "not_a_sequence",
-            (
-                f"{name} is {kind_of(value)}, which has no positions and is no array. "
-                "Put list(...) around it first."
-            ),
+            f"{name} is {kind_of(value)}, which has no positions and is no array. "
+            "Put list(...) around it first.",
         )
     elif isinstance(node, ast.Call) and made_by == "len" and node.args:
         yield from misused(node.args[0], scene, error)
@@ -68,11 +62,6 @@ def any_tuple_from_where(scene: Scene) -> Iterator[Advice]:
         is_from_where = called_name(scene.origin(ast.Name(name))) in ("where", "nonzero")
         if is_from_where and _is_tuple_of_arrays(value) and f"len({name})" in code:
             yield "where_gives_a_tuple", _from_where(f"`{name}`", value)
-
-
-def called_name(node: ast.AST | None) -> str:
-    function = node.func if isinstance(node, ast.Call) else None
-    return str(getattr(function, "attr", getattr(function, "id", "")))
 
 
 def _from_where(name: str, value: Any) -> str:

@@ -17,7 +17,7 @@ from baserate.course.team.log import Entry, History, Issued, Marker, read_log, s
 from baserate.course.team.reading import Returned, Row
 from baserate.lms.tables import read_id
 from baserate.pages.spreadsheets import cell_text
-from baserate.pages.wording import series
+from baserate.wording import series
 
 _FORMGRADER = "its mark or comment was given or changed in Formgrader since the export"
 _PART_SORTED = "Was only a part of each row sorted?"

@@ -16,9 +16,10 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from baserate.course.gradebook import HandMark
 from baserate.course.team.model_answers import ModelAnswer
+from baserate.learner.written import PICTURE_DATA
 from baserate.pages.spreadsheets import ATTENTION_FILL, HEADING_FILL, HEADING_FONT, put, saved
 from baserate.pages.standing import Item
-from baserate.pages.wording import counted, number
+from baserate.wording import counted, number
 
 STUDENT, ANSWER, MARK, COMMENT, MARKER = "Student", "Answer", "Mark", "Comment", "Marker:"
 _WIDTHS = {STUDENT: 15, ANSWER: 88, MARK: 9, COMMENT: 48, "Note": 26, "Key": 15}
@@ -34,7 +35,7 @@ _WRAPPED = Alignment(wrap_text=True, vertical="top")
 _CENTRED = Alignment(horizontal="center", vertical="top")
 _LINE = Side(style="thin", color="C9D1D9")
 _BOX = Border(_LINE, _LINE, _LINE, _LINE)
-_PICTURE = re.compile(r"(!\[[^\]\n]{0,200}\]\()?data:image/[\w+.-]+;base64,[\w+/=]*(?(1)\)?)")
+_PICTURE = re.compile(rf"(!\[[^\]\n]{{0,200}}\]\()?{PICTURE_DATA.pattern}(?(1)\)?)")
 _SOFT_BREAK = re.compile(r"(?<=\S)\n(?!\s*(?:[-*+] |\d+\. |[|#\n]|```)) *")
 _HOW = "Fill in Mark and Comment. Students see comments. Sort or filter whole rows only."
 
