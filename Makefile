@@ -4,10 +4,13 @@ BIN := $(VENV)/bin
 # Python is several times slower to start when it may not cache bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test platforms benchmark mutation steadiness versions
+.PHONY: demo quick test platforms benchmark mutation steadiness versions
 
 demo: $(VENV)/installed-teach
 	$(BIN)/baserate demo
+
+quick: $(VENV)/installed-teach,dev
+	$(BIN)/pytest tests -n 2 --dist loadfile -m "not slow"
 
 test: $(VENV)/installed-teach,dev
 	$(BIN)/ruff check .

@@ -10,6 +10,8 @@ import pytest
 from baserate.built import read_built
 from support import EXERCISES, SOLUTIONS, grade, reference, run, write
 
+pytestmark = pytest.mark.slow
+
 # Wraps every task. With LOG it notes what the reference gives; with KNOWN it can only repeat that.
 MEMORISER = """
 import hashlib, pickle, zlib

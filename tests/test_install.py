@@ -11,6 +11,8 @@ import pytest
 
 from support import HALF_RIGHT, ROOT, SOLUTIONS, make_course, reference, run, write
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def dist(tmp_path_factory):

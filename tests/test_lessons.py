@@ -13,6 +13,8 @@ from baserate.learner.starter import fill_workspace
 from notebooks import lesson
 from support import EXERCISES, reference, write
 
+pytestmark = pytest.mark.slow
+
 
 def outputs_of(client):
     client.reset_execution_trackers()

@@ -11,10 +11,10 @@ import zipfile
 import pytest
 
 from baserate.containers.installation import PYTHON
+from own_exercise import own_exercise, with_solutions
 from platforms.images import Image
 from support import EXERCISES, HALF_RIGHT, chance_level_after, reference, starting_with, write
 from term import RIGHT, Term
-from test_gradescope import own_exercise, with_solutions
 from walls import ATTEMPTS, PRELUDE
 
 SETTINGS = f"""

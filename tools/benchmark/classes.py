@@ -2,28 +2,31 @@
 
 import json
 import os
-import random
 import shutil
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
+from floor import floor_seconds
 from nbgrader.api import Gradebook
 from nbgrader.apps import NbGraderAPI
+from rows import Measure
 from stock import make_stock_course
-from timing import at_most, faster, seconds, seconds_and_megabytes
+from timing import empty_test, in_turns, seconds, seconds_and_megabytes
 
 from baserate.authoring.simulation import simulated_class
 from baserate.catalog import exercises_for, find_solutions, select
 from baserate.course.folders import Course
+from baserate.grading.contents import read_contents
+from baserate.grading.submission import find_answers
+from baserate.grading.suite import Suite
 from baserate.storage import write_whole, write_zip
 
 CORE = ["03", "05", "06", "08", "09", "10"]
 (SOLUTIONS,) = find_solutions()
 EXERCISES = select(exercises_for([SOLUTIONS]), CORE)
-# A new class on each run, so that nothing can be tuned to one.
-SEED = int(os.environ.get("SEED") or random.randrange(10**6))
 GRADE = "baserate course grade hw"
 
 
@@ -35,8 +38,8 @@ def _course(folder: Path) -> Path:
     return folder
 
 
-def _hand_in(course: Path, size: int) -> Path:
-    for student, files in simulated_class(EXERCISES, size, SEED):
+def _hand_in(course: Path, size: int, seed: int) -> Path:
+    for student, files in simulated_class(EXERCISES, size, seed):
         folder = shutil.copytree(course / "release/hw", course / "submitted" / student / "hw")
         for name, code in files.items():
             write_whole(folder / name, code)
@@ -53,76 +56,100 @@ def _scores(course: Path) -> dict[tuple[str, str], float]:
         }
 
 
-def against_stock(top: Path) -> Iterator[str]:
-    ungraded = _hand_in(_course(top / "ungraded"), 100)
+def _forget_inputs(top: Path) -> None:
+    """A class is timed as an assignment's first grading is, with no input stored yet."""
+    os.environ["XDG_CACHE_HOME"] = tempfile.mkdtemp(dir=top)
+
+
+def against_stock(top: Path, seed: int) -> Iterator[Measure]:
+    ungraded = _hand_in(_course(top / "ungraded"), 100, seed)
     secret = (ungraded / ".baserate/secret").read_text()
     make_stock_course(top / "stock", EXERCISES, SOLUTIONS, secret)
-    stock = _hand_in(top / "stock", 100)
+    stock = _hand_in(top / "stock", 100, seed)
     seconds("nbgrader autograde hw --student simulated001", shutil.copytree(stock, top / "warm-up"))
 
-    # The kit's runs are short, so they go between the thirds of the baseline and are averaged.
-    # The baseline's two extra starts are taken off again.
-    commands = {
-        "direct": "baserate grade submitted --force --json out.json",
-        "ours": GRADE,
-        "hooked": "nbgrader autograde hw",
-    }
-    times, baseline = dict.fromkeys(commands, 0.0), 0.0
-    for students in ("simulated0[0-2]*", "simulated0[3-6]*", "*"):
-        baseline += seconds(f"nbgrader autograde hw --student {students}", stock)
-        for name, words in commands.items():
-            shutil.rmtree(top / name, ignore_errors=True)
-            times[name] += seconds(words, shutil.copytree(ungraded, top / name)) / 3
-    baseline -= 2 * seconds("nbgrader autograde hw", stock)
-    yield faster(f"`baserate grade`, 100 students (SEED={SEED})", times["direct"], baseline, 20)
-    yield faster("`baserate course grade`", times["ours"], baseline, 20)
-    yield faster("`nbgrader autograde` with the kit", times["hooked"], baseline, 8)
-    ours, hooked, alone = top / "ours", top / "hooked", ungraded
+    # The kit's runs are short, so they go between the halves of the baseline, against a drift in
+    # speed. The baseline's extra start is taken off again.
+    baseline = seconds("nbgrader autograde hw --student simulated0[0-4]*", stock)
+    times = {}
+    for name, words in [
+        ("direct", "baserate grade submitted --json out.json"),
+        ("ours", GRADE),
+        ("hooked", "nbgrader autograde hw"),
+    ]:
+        _forget_inputs(top)
+        times[name] = seconds(words, shutil.copytree(ungraded, top / name))
+    folders = sorted(ungraded.glob("submitted/*"))
+    submissions = [find_answers(each.name, read_contents(each), EXERCISES) for each in folders]
+    floor = floor_seconds(Suite(EXERCISES, [SOLUTIONS], secret, True), submissions)
+    baseline += seconds("nbgrader autograde hw", stock)
+    baseline -= seconds("nbgrader autograde hw", stock)
+    ours = top / "ours"
     reported = {
         (entry["student"], f"{task['exercise']}-{task['task']}"): task["points"]
         for entry in json.loads((top / "direct/out.json").read_text())["submissions"]
         for task in entry["tasks"]
     }
-    if not reported == _scores(stock) == _scores(ours) == _scores(hooked):
+    if not reported == _scores(stock) == _scores(ours) == _scores(top / "hooked"):
         sys.exit(f"The scores differ: {sorted(reported.items() ^ _scores(stock).items())[:10]}")
-    yield f"| All four agree on {len(reported):,} task scores | | | | |"
+    yield Measure("`baserate course grade`, 100 students", times["ours"], baseline, times_faster=30)
+    yield Measure("`baserate grade`", times["direct"], baseline, times_faster=30)
+    yield Measure("`nbgrader autograde` with the kit", times["hooked"], baseline, times_faster=20)
+    yield Measure("`baserate course grade`, against the floor", times["ours"], floor, 1.5)
 
     answer = Path("submitted/simulated001/hw", EXERCISES[0].module_file)
     write_whole(ours / answer, (ours / answer).read_text() + "\n")
-    for other in sorted((alone / "submitted").iterdir())[1:]:
+    for other in folders[1:]:
         shutil.rmtree(other)
-    yield at_most(
-        "Regrade after one resubmits, against grading one",
-        seconds(GRADE, ours),
-        seconds(GRADE, alone),
-        2,
-    )
+    regrade, alone = seconds(GRADE, ours), seconds(GRADE, ungraded)
+    yield Measure("Regrade after one resubmits, against grading one", regrade, alone, 2)
     loop = f"\ndef {EXERCISES[0].tasks[0].name}(*args):\n    while True: pass\n"
     write_whole(ours / answer, (ours / answer).read_text() + loop)
-    yield at_most(
-        "The class with one endless loop, against without",
-        seconds(f"{GRADE} --force", ours),
-        times["ours"],
-        None,
+    _forget_inputs(top)
+    looping = seconds(f"{GRADE} --force", ours)
+    yield Measure("The class with one endless loop, against without", looping, times["ours"])
+
+
+def one_submission(top: Path, seed: int) -> Iterator[Measure]:
+    """Each timed run grades it afresh, with a secret that has graded before."""
+    course, empty = _hand_in(_course(top / "course"), 1, seed), empty_test(top)
+    seconds("baserate course gradescope hw --output bundle.zip", course)
+    shutil.unpack_archive(course / "bundle.zip", top / "source")
+    shutil.copytree(course / "submitted/simulated1/hw", top / "submission")
+    # Without the wait that hides from a student how long the hidden checks took.
+    gradescope = (
+        "from baserate.gradescope.autograder import Path, grade; grade(Path.cwd(), 0)['score']"
     )
+    direct, bundled, in_a_course, importing, nothing = in_turns(
+        lambda: seconds("baserate grade submitted --force", course),
+        lambda: seconds(f'python -c "{gradescope}"', top),
+        lambda: seconds(f"{GRADE} --force", course),
+        lambda: seconds("python -c 'import nbgrader.apps'", course),
+        lambda: seconds("pytest", empty),
+    )
+    yield Measure("One submission, `baserate grade`", direct, nothing, 3)
+    yield Measure("One submission on Gradescope, before its padding", bundled, nothing, 3)
+    yield Measure("One in a course, less importing nbgrader", in_a_course - importing, nothing, 3)
 
 
-def growth(top: Path) -> Iterator[str]:
-    courses = [_hand_in(_course(top / str(size)), size) for size in (1000, 100)]
-    large, small = (seconds_and_megabytes(GRADE, course) for course in courses)
-    yield at_most("1,000 students against 100: time", large[0], small[0], 11)
-    yield at_most("1,000 students against 100: peak memory", large[1], small[1], 1.5, "MB")
+def growth(top: Path, seed: int) -> Iterator[Measure]:
+    large, middle, small = (_download(top / str(size), size, seed) for size in (1000, 100, 10))
+    graded = []
+    for course in (large, middle, small):
+        _forget_inputs(top)
+        graded.append(seconds_and_megabytes(f"{GRADE} canvas.zip", course))
+    (long, much), (short, little), _ = graded
+    yield Measure("Grading 1,000 students against 100: time", long, short, 11)
+    yield Measure("Grading 1,000 students against 100: peak memory", much, little, 1.5, unit="MB")
+    many, few = _time_chores(large), _time_chores(small)
+    for chore in many:
+        yield Measure(f"{chore}: 1,000 students against 10", many[chore], few[chore])
 
 
-def chores(top: Path) -> Iterator[str]:
-    large, small = (_time_chores(top / str(size), size) for size in (1000, 10))
-    for chore in large:
-        yield at_most(f"{chore}: 1,000 students against 10", large[chore], small[chore], None)
-
-
-def _time_chores(folder: Path, size: int) -> dict[str, float]:
+def _download(folder: Path, size: int, seed: int) -> Path:
+    """A course with its roster, and a class's work as Canvas gives it."""
     course = _course(folder)
-    students = list(enumerate(simulated_class(EXERCISES, size, SEED), 1000))
+    students = list(enumerate(simulated_class(EXERCISES, size, seed), 1000))
     uploads = (
         (f"{student}_{number}_{number}{position}_{name}", code)
         for number, (student, files) in students
@@ -132,11 +159,15 @@ def _time_chores(folder: Path, size: int) -> dict[str, float]:
     sheet = [f"{student},{number},,{student},A," for number, (student, _) in students]
     header = "Student,ID,SIS User ID,SIS Login ID,Section,hw (1)"
     write_whole(course / "sheet.csv", "\n".join([header, *sheet]))
-    times = {"Roster import": seconds("baserate course roster sheet.csv", course)}
-    seconds(f"{GRADE} canvas.zip", course)
-    times |= {
+    seconds("baserate course roster sheet.csv", course)
+    return course
+
+
+def _time_chores(course: Path) -> dict[str, float]:
+    times = {
         chore: seconds(words, course)
         for chore, words in {
+            "Roster import": "baserate course roster sheet.csv",
             "Course set-up": "baserate course init .",
             "Importing a Canvas zip, already graded": f"{GRADE} canvas.zip",
             "Filling a Canvas sheet": "baserate course export hw --sheet sheet.csv",
@@ -148,6 +179,6 @@ def _time_chores(folder: Path, size: int) -> dict[str, float]:
     }
     api = NbGraderAPI(config=Course.open(course).config, log_level="ERROR")
     started = time.perf_counter()
-    if not api.autograde("hw", students[0][1][0])["success"]:
+    if not api.autograde("hw", min(course.glob("submitted/*")).name)["success"]:
         sys.exit("Formgrader's autograde failed")
     return times | {"Formgrader's autograde button": time.perf_counter() - started}

@@ -1,5 +1,6 @@
 """A learner's commands, against pytest on an empty test."""
 
+import random
 import shutil
 import statistics
 import subprocess
@@ -7,44 +8,51 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from timing import at_most, command, seconds
+from rows import Measure
+from timing import REPEATS, command, empty_test, in_turns, seconds
 
+from baserate.authoring.mistakes import read_mistakes
 from baserate.catalog import Exercise, exercises_for, find_solutions, read_exercises
 from baserate.storage import write_whole
 
-REPEATS = 11
 
-
-def feedback(top: Path) -> Iterator[str]:
-    solutions = find_solutions()
-    exercises = exercises_for(solutions)
-    write_whole(top / "empty/test_empty.py", "def test_empty():\n    pass\n")
+def feedback(top: Path, seed: int) -> Iterator[Measure]:
+    exercises, empty, chance = exercises_for(find_solutions()), empty_test(top), random.Random(seed)
     seconds("baserate init fresh", top)
-    solved = shutil.copytree(top / "fresh", top / "solved")
+    solved, wrong = (shutil.copytree(top / "fresh", top / name) for name in ("solved", "wrong"))
     for exercise in exercises:
-        shutil.copy(exercise.reference, solved / "exercises" / exercise.folder.name)
+        answer = Path("exercises", exercise.folder.name, exercise.module_file)
+        mistake = chance.choice([m for m in read_mistakes(exercise) if m.name != "too_slow"])
+        shutil.copy(exercise.reference, solved / answer)
+        write_whole(wrong / answer, mistake.apply(exercise.reference.read_text()))
 
-    def paired(words: str, folder: Path, against: str = "") -> tuple[float, float]:
-        """Medians of runs that take turns, so that a drift in the machine's speed hits both."""
-        other = (against, folder) if against else ("pytest", top / "empty")
-        runs = [(seconds(words, folder), seconds(*other)) for _ in range(REPEATS + 1)][1:]
-        return statistics.median(a for a, _ in runs), statistics.median(b for _, b in runs)
+    def paired(
+        words: str, folder: Path, status: int = 0, beside: Path = empty
+    ) -> tuple[float, float]:
+        ours, other = in_turns(
+            lambda: seconds(words, folder, status), lambda: seconds("pytest", beside)
+        )
+        return ours, other
 
-    yield at_most("`pytest`, fresh workspace", *paired("pytest", top / "fresh"), 2)
-    each = {e.name: paired(f"pytest exercises/{e.folder.name}", solved) for e in exercises[:11]}
-    slowest = max(each, key=lambda name: each[name][0] / each[name][1])
-    yield at_most(f"`pytest`, the slowest solved exercise of 01-11 ({slowest})", *each[slowest], 2)
-    everything = paired("pytest", solved)
-    yield at_most("`pytest`, all twelve solved", *everything, 8)
-    yield at_most(
-        "`baserate watch`, save to verdict, slowest of 01-11", _watch(solved), everything[1], 0.5
+    def slowest(folder: Path, status: int) -> tuple[float, float]:
+        each = (paired(f"pytest exercises/{e.folder.name}", folder, status) for e in exercises[:11])
+        return max(each, key=lambda pair: pair[0] / pair[1])
+
+    yield Measure("`pytest`, fresh workspace", *paired("pytest", top / "fresh"), 2)
+    yield Measure("`pytest` on one solved exercise, slowest of 01-11", *slowest(solved, 0), 2)
+    yield Measure("`pytest` on one with a known mistake, slowest of 01-11", *slowest(wrong, 1), 2)
+    everything, nothing = paired("pytest", solved)
+    yield Measure("`pytest`, all twelve solved", everything, nothing, 8)
+    yield Measure(
+        "`baserate watch`, save to verdict, slowest of 01-11", _watch(solved), nothing, 0.5
     )
-    yield at_most("`%check` after one edit, slowest of 01-11", _check(solved), everything[1], 0.5)
-    yield at_most("`baserate --help`", *paired("baserate --help", solved), 1)
+    yield Measure("`%check` after one edit, slowest of 01-11", _check(solved), nothing, 0.5)
+    yield Measure("`baserate --help`", *paired("baserate --help", solved), 1)
     hint = "baserate hint pr_auc chance_level"
-    yield at_most("`baserate hint` for a named task", *paired(hint, solved), 1)
+    yield Measure("`baserate hint` for a named task", *paired(hint, solved), 1)
     for words in ("baserate hint", "baserate status"):
-        yield at_most(f"`{words}`, against `pytest`", *paired(words, top / "fresh", "pytest"), 1)
+        times = paired(words, top / "fresh", beside=top / "fresh")
+        yield Measure(f"`{words}`, against `pytest`", *times, 1)
 
 
 def _check(workspace: Path) -> float:

@@ -1,23 +1,30 @@
-"""Running commands against the clock, and writing the rows."""
+"""Running commands against the clock."""
 
+import shlex
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from statistics import median
 
 import psutil
 
+from baserate.storage import write_whole
+
+REPEATS = 5
+
 
 def command(words: str) -> list[str]:
-    program, *arguments = words.split()
+    program, *arguments = shlex.split(words)
     return [str(Path(sys.executable).with_name(program)), *arguments]
 
 
-def seconds(words: str, folder: Path) -> float:
+def seconds(words: str, folder: Path, status: int = 0) -> float:
     started = time.perf_counter()
     done = subprocess.run(command(words), cwd=folder, capture_output=True, text=True)
-    if done.returncode:
+    if done.returncode != status:
         sys.exit(f"{words} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
     return time.perf_counter() - started
 
@@ -37,21 +44,12 @@ def seconds_and_megabytes(words: str, folder: Path) -> tuple[float, float]:
     return time.perf_counter() - started, peak / 1e6
 
 
-def faster(what: str, measured: float, against: float, target: float) -> str:
-    ratio = against / measured
-    return _row(what, measured, against, "s", f"{ratio:.1f}x faster", f"{target}x", ratio >= target)
+def empty_test(top: Path) -> Path:
+    write_whole(top / "empty/test_empty.py", "def test_empty():\n    pass\n")
+    return top / "empty"
 
 
-def at_most(
-    what: str, measured: float, against: float, target: float | None, unit: str = "s"
-) -> str:
-    ratio = measured / against
-    goal = f"at most {target}x" if target else ""
-    return _row(what, measured, against, unit, f"{ratio:.2f}x", goal, not target or ratio <= target)
-
-
-def _row(
-    what: str, measured: float, against: float, unit: str, ratio: str, goal: str, met: bool
-) -> str:
-    amounts = f"{measured:.3g} {unit} | {against:.3g} {unit}"
-    return f"| {what} | {amounts} | {ratio} | {goal}{'' if met else ' **missed**'} |"
+def in_turns(*timers: Callable[[], float]) -> list[float]:
+    """The median of each, from runs that take turns, so that a drift in speed hits them all."""
+    runs = [[timer() for timer in timers] for _ in range(REPEATS + 1)][1:]
+    return [median(column) for column in zip(*runs, strict=True)]

@@ -1,0 +1,100 @@
+"""Loading a program and calling it, in this process."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from baserate.answers.calls import StandIn
+from baserate.answers.host import MODULE, LocalHost, NoResult, Request, Start
+from baserate.answers.sources import Program, Source
+
+DOUBLE = "def double(x):\n    return 2 * x\n"
+USES_DOUBLE = "def task(x):\n    return double(x) + 1\n"
+
+
+def loaded(code, definitions_only=False, **others):
+    """A host, and the errors at the top level."""
+    texts = {"mine": code} | others
+    sources = {name: Source(f"{name}.py", text.encode()) for name, text in texts.items()}
+    tasks, host = {"mine": ("double", "task")}, LocalHost()
+    return host, host.load(Program("mine", sources, ("numpy",), tasks, {}, definitions_only))
+
+
+def call(host, name, *args, **kwargs):
+    return host.ask(Request("call", MODULE.number, name, args, kwargs))
+
+
+def failure(host, name, *args):
+    with pytest.raises(NoResult) as raised:
+        call(host, name, *args)
+    return raised.value
+
+
+@pytest.mark.parametrize(
+    ("line", "said"),
+    [
+        ("print(1 / 0)", "ZeroDivisionError"),
+        ("raise SystemExit", "SystemExit"),
+        ("import sklearn", "write this yourself"),
+        ("input()", "nobody is there"),
+    ],
+)
+def test_a_failing_top_level_line_is_reported_and_skipped(line, said):
+    host, (error,) = loaded(f"{line}\n{DOUBLE}")
+    assert said in error and f"mine.py, line 1: {line}" in error
+    assert call(host, "double", 4).value == 8
+
+
+def test_a_refused_import_costs_only_the_task_that_needs_it():
+    host, _ = loaded(f"import math, scipy\n{DOUBLE}def task(x):\n    return scipy.pi")
+    assert call(host, "double", 1).value == 2
+    assert failure(host, "task", 1).kind == "unloadable"
+
+
+def test_a_syntax_error_gives_its_line():
+    with pytest.raises(NoResult, match=r"mine\.py, line 3: x = = 1"):
+        loaded(f"{DOUBLE}x = = 1")
+
+
+def test_a_missing_or_untouched_task_is_to_do():
+    host, _ = loaded("def double(x):\n    raise NotImplementedError")
+    assert failure(host, "double", 1).kind == failure(host, "task", 1).kind == "todo"
+
+
+def test_definitions_alone_keep_constants_and_leave_out_demos():
+    host, errors = loaded(f"ONE = 1\n{DOUBLE}demo = double(None)\ntask = lambda x: ONE", True)
+    assert (errors, call(host, "task", 0).value) == ([], 1)
+
+
+def test_the_learners_own_modules_and_packages_can_be_imported():
+    code = "import tools.sums\ndef task(x):\n    return tools.sums.double(x)"
+    assert call(loaded(code, **{"tools.sums": DOUBLE})[0], "task", 3).value == 6
+
+
+def test_a_call_to_another_task_is_seen_and_can_be_replaced():
+    host, _ = loaded(f"def double(x):\n    return 0\n{USES_DOUBLE}")
+    host.begin(Start("mine.task", {}))
+    assert (call(host, "task", 3).value, list(host.called)) == (1, ["mine.double"])
+    host.begin(Start("mine.task", {"mine.double": StandIn(DOUBLE, None)}))
+    assert call(host, "task", 3).value == 7
+
+
+@pytest.mark.parametrize(
+    ("argument", "harmless", "change"),
+    [
+        (np.array([2.0, np.nan, 1.0]), "np.sort(x)", "x.sort()"),
+        (np.zeros(4), "x.reshape(2, 2)", "x.resize((2, 2), refcheck=False)"),
+        (np.array([[1], "a"], dtype=object), "x[0] + [2]", "x[0].append(2)"),
+        ({"a": np.ones(2), "b": float("nan")}, "x['a'] * 2", "x['a'] *= 2"),
+        (({1}, np.random.default_rng(0)), "x[1].random()", "x[0].add(2)"),
+        (pd.DataFrame({"a": [1.0, np.nan], "b": ["c", "d"]}), "x.a + 1", "x.loc[0, 'b'] = 'e'"),
+        (pd.Series([1, 2]), "x.sum()", "x.index = [5, 6]"),
+    ],
+)
+def test_a_changed_argument_is_named_and_the_checks_own_is_safe(argument, harmless, change):
+    code = f"import numpy as np\ndef double(x):\n    {harmless}\ndef task(n, x):\n    {change}"
+    host, before = loaded(code)[0], repr(argument)
+    assert call(host, "double", argument).changed_argument is None
+    assert call(host, "task", 0, argument).changed_argument == "x"
+    assert call(host, "task", 0, x=argument).changed_argument == "x"
+    assert repr(argument) == before

@@ -1,0 +1,256 @@
+"""An instructor's and a learner's week in JupyterLab, in a real browser.
+
+Set SCREENSHOTS to a folder to keep a picture of each page.
+"""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from support import HALF_RIGHT, gradebook, make_course, run, write
+from term import RIGHT
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="needs Chromium"),
+]
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+ANSWER = "Prevalence fell. <script>document.title = 'hacked'</script>"
+expect.set_options(timeout=90_000)
+
+
+@contextmanager
+def jupyterlab(folder, browser):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    token, home = os.urandom(8).hex(), folder.parent / f"{folder.name}-lab"
+    options = [
+        *("--ip=127.0.0.1", f"--port={port}", "--no-browser", "--allow-root"),
+        f"--IdentityProvider.token={token}",
+        "--LabApp.news_url=None",
+        "--LabApp.extension_manager=readonly",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    ]
+    environment = os.environ | {
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        "JUPYTER_DATA_DIR": str(home / "data"),
+        "JUPYTERLAB_SETTINGS_DIR": str(home / "settings"),
+        "JUPYTERLAB_WORKSPACES_DIR": str(home / "workspaces"),
+    }
+    no_news = "@jupyterlab/apputils-extension/notification.jupyterlab-settings"
+    all_cells = "@jupyterlab/notebook-extension/tracker.jupyterlab-settings"
+    settings = {no_news: '{"fetchNews": "false"}', all_cells: '{"windowingMode": "none"}'}
+    settings["@jupyterlab/apputils-extension/themes.jupyterlab-settings"] = (
+        '{"adaptive-theme": true}'
+    )
+    write(home / "settings", settings)
+    command = [sys.executable, "-m", "jupyterlab", *options]
+    with subprocess.Popen(command, cwd=folder, env=environment) as server:
+        try:
+            while not is_listening(port):
+                assert server.poll() is None
+                time.sleep(0.2)
+            page = browser.new_page(viewport={"width": 1500, "height": 1000})
+            page.set_default_timeout(90_000)
+            page.goto(f"http://127.0.0.1:{port}/lab?token={token}")
+            page.locator(".jp-Launcher").wait_for()
+            try:
+                yield page
+            finally:
+                look(page, f"last-{folder.name}")
+        finally:
+            server.terminate()
+
+
+def is_listening(port):
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
+
+
+def look(page, name):
+    if folder := os.environ.get("SCREENSHOTS"):
+        page.wait_for_timeout(700)
+        page.screenshot(path=f"{folder}/{name}.png")
+
+
+def menu(page, title, item):
+    page.locator(".lm-MenuBar-itemLabel", has_text=re.compile(f"^{title}$")).click()
+    page.locator(".lm-Menu-itemLabel", has_text=re.compile(f"^{item}$")).click()
+
+
+def tab(page, title):
+    page.locator("#jp-main-dock-panel .lm-TabBar-tabLabel").get_by_text(title, exact=True).click()
+
+
+def press(formgrader, column):
+    """Press one of Formgrader's buttons, and dismiss its report of success."""
+    formgrader.locator(f"td.{column} a").first.click()
+    dialog = formgrader.locator("#success-modal")
+    expect(dialog).to_contain_text("Success")
+    dialog.get_by_role("button", name="Close").last.click()
+    expect(formgrader.locator(".modal-backdrop")).to_have_count(0)
+
+
+def learner_works(page):
+    menu(page, "Nbgrader", "Assignment List")
+    page.get_by_role("button", name="Fetch", exact=True).click()
+    page.locator("#fetched_assignments_list").get_by_text("hw", exact=True).first.click()
+    page.locator("#fetched_assignments_list").get_by_text("hw", exact=True).last.click()
+    notebook = page.locator(".jp-NotebookPanel")
+    page.get_by_text("| Idle").wait_for()
+    menu(page, "Run", "Run All Cells")
+    expect(notebook.locator(".jp-OutputArea", has_text="is waiting for").last).to_be_attached()
+    look(page, "lesson-to-do")
+
+    page.locator(".jp-DirListing-itemText").get_by_text("hw", exact=True).dblclick()
+    notebook.locator(".jp-CodeCell .cm-content", has_text="%check pr_auc chance_level").click()
+    page.keyboard.press("Escape")
+    page.keyboard.press("a")
+    for code, verdict in [(RIGHT, "passed"), (HALF_RIGHT, "wrong")]:
+        notebook.locator(".jp-CodeCell .cm-content").nth(1).click()
+        page.keyboard.press("Control+a")
+        page.keyboard.insert_text(code)
+        menu(page, "Run", "Run All Cells")
+        expect(notebook.get_by_text(f"average_precision: {verdict}")).to_be_attached()
+        expect(notebook.locator(".jp-OutputArea img")).to_have_count(int(verdict == "passed"))
+    expect(notebook.get_by_text("2 of 3 tasks pass the visible checks")).to_be_attached()
+    answer = notebook.locator(".jp-MarkdownCell").last
+    answer.locator(".jp-RenderedMarkdown").dblclick()
+    answer.locator(".cm-content").click()
+    page.keyboard.press("Control+a")
+    page.keyboard.insert_text(ANSWER)
+    with page.expect_response(
+        lambda response: response.request.method == "PUT" and "hw.ipynb" in response.url
+    ):
+        page.keyboard.press("Control+s")
+    notebook.get_by_text("average_precision: wrong").scroll_into_view_if_needed()
+    look(page, "lesson-wrong")
+    if os.environ.get("SCREENSHOTS"):
+        page.set_viewport_size({"width": 800, "height": 900})
+        page.emulate_media(color_scheme="dark")
+        notebook.get_by_text("average_precision: wrong").scroll_into_view_if_needed()
+        look(page, "lesson-dark-and-narrow")
+        notebook.get_by_text("2 of 3 tasks pass the visible checks").scroll_into_view_if_needed()
+        look(page, "lesson-score")
+        page.set_viewport_size({"width": 1500, "height": 1000})
+
+    tab(page, "Assignments")
+    page.locator("#fetched_assignments_list").get_by_role("button", name="Validate").click()
+    expect(page.locator(".jp-Dialog")).to_contain_text("plain mean")
+    look(page, "validate")
+    page.locator(".jp-Dialog").get_by_role("button", name="OK").click()
+    page.get_by_role("button", name="Submit", exact=True).click()
+    page.get_by_role("button", name="Fetch Feedback").wait_for()
+
+
+def instructor_marks(page, formgrader):
+    press(formgrader, "collect")
+    formgrader.locator("td.num-submissions a").click()
+    press(formgrader, "autograde")
+    expect(formgrader.locator("td.status")).to_contain_text("needs manual grading")
+    look(page, "submissions")
+    formgrader.get_by_role("link", name="Manual Grading", exact=True).click()
+    formgrader.locator("td.name a", has_text="hw").click()
+    formgrader.get_by_text("Notebook ID").wait_for()
+    formgrader.locator("td.name a", has_text="hw").click()
+    formgrader.get_by_text("Submission #1").click()
+    task = formgrader.locator(".cell", has_text="average_precision: wrong")
+    expect(task).to_contain_text("plain mean")
+    expect(task).to_contain_text("np.mean(precision)")
+    expect(formgrader.get_by_text(ANSWER)).to_be_visible()
+    expect(formgrader.locator("input#pr_auc-average_precision")).to_have_attribute(
+        "placeholder", "0"
+    )
+    for field, text in {
+        "written-answer": "1.5",
+        "written-answer-comment": "Say what to compare.",
+        "average_precision": "1",
+        "average_precision-comment": "The curve is *right*.",
+    }.items():
+        formgrader.locator(f"#pr_auc-{field}").fill(text)
+        with page.expect_response(
+            lambda response: response.request.method == "PUT" and "formgrader" in response.url
+        ):
+            formgrader.locator(f"#pr_auc-{field}").blur()
+    look(page, "marking")
+
+
+def test_a_week_in_jupyterlab(tmp_path):
+    course = make_course(tmp_path / "course")
+    home = shutil.copytree(course / "for_students", tmp_path / "home")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM or "chromium", args=QUIET)
+        with jupyterlab(course, browser) as teacher, jupyterlab(home, browser) as learner:
+            menu(teacher, "Nbgrader", "Formgrader")
+            formgrader = teacher.frame_locator("iframe")
+            press(formgrader, "assign")
+            press(formgrader, "release")
+            look(teacher, "assignments")
+            learner_works(learner)
+            instructor_marks(teacher, formgrader)
+            frame = teacher.frames[-1]
+            frame.goto(frame.url.split("/formgrader")[0] + "/formgrader/manage_assignments")
+            press(formgrader, "generate-feedback")
+            press(formgrader, "release-feedback")
+
+            learner.get_by_role("button", name="Fetch Feedback").click()
+            learner.get_by_text("(view feedback)").click()
+            learner.locator(".jp-DirListing-itemText").get_by_text("hw.html").dblclick()
+            feedback = learner.frame_locator(".jp-HTMLViewer iframe").locator("body")
+            for text in ("7.5 / 12", "plain mean", ANSWER, "what to compare.", "curve is right."):
+                expect(feedback).to_contain_text(text)
+            look(learner, "feedback")
+
+        run("baserate", "course", "report", "hw", cwd=course)
+        report = browser.new_page()
+        report.goto((course / "out/hw-report.html").as_uri())
+        expect(report.locator(".card.bad")).to_contain_text("plain mean")
+    with gradebook(course) as book:
+        assert [submission.score for submission in book.assignment_submissions("hw")] == [7.5]
+
+
+def test_formgrader_keeps_its_due_date_shows_penalties_and_keeps_names_as_text(term):
+    name = "<script>document.title = 'hacked'</script>"
+    settings = "due = 2027-03-01T00:00:00Z\n[late]\npercent_per_day = 10\n"
+    term.configure(settings)
+    term("roster", term.beside("roster.csv", f"id,first_name,last_name\nada,{name},L\n"))
+    answer = "**Rare**, as $p^2$ shows. <img src=x onerror=\"document.title = 'hacked'\">"
+    files = {"pr_auc.py": RIGHT, "hw.ipynb": term.notebook(answer)}
+    term.hand_in("ada", files | {"timestamp.txt": "2027-03-03 12:00:00 UTC"})
+    assert "7 / 12" in term.grade()
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM or "chromium", args=QUIET)
+        with jupyterlab(term.folder, browser) as page:
+            formgrader = page.url.split("/lab")[0] + "/formgrader"
+            page.goto(formgrader)
+            page.locator("td.edit a").click()
+            page.locator("input.modal-duedate").fill("2027-03-03T00:00")
+            page.locator("input.modal-timezone").fill("+0000")
+            page.get_by_role("button", name="Save").click()
+            expect(page.locator("td.duedate")).to_contain_text("2027-03-03")
+            term.configure(settings)
+            assert "9 / 12" in term.grade()
+
+            page.goto(f"{formgrader}/manage_submissions/hw")
+            expect(page.locator("td.score")).to_have_text("9 / 12")
+            expect(page.locator("td.timestamp")).to_contain_text("(late: -1)")
+            look(page, "late")
+            titles = [page.title()]
+            with gradebook(term.folder) as book:
+                submission = book.find_submission_notebook("hw", "hw", "ada").id
+            for path in ("manage_students/ada", "gradebook/hw/hw", f"submissions/{submission}"):
+                page.goto(f"{formgrader}/{path}", wait_until="networkidle")
+                titles.append(page.title())
+            expect(page.locator("strong", has_text="Rare")).to_be_visible()
+            look(page, "written-answer")
+            assert "hacked" not in titles and name in page.locator("a.name-shown").text_content()

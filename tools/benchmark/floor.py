@@ -1,0 +1,93 @@
+"""The floor: the calls that grading makes, to the answers alone, in warm processes."""
+
+import os
+import pickle
+import time
+import warnings
+from collections.abc import Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import redirect_stdout, suppress
+from io import StringIO
+from multiprocessing import get_context
+from typing import Any
+from unittest.mock import patch
+
+from baserate.answers.host import NoResult, Reply, Request
+from baserate.answers.loading import Loader
+from baserate.answers.sources import Program
+from baserate.answers.values import Handle
+from baserate.grading.job import Job
+from baserate.grading.judge import Judge
+from baserate.grading.marking import Marking
+from baserate.grading.pool import default_jobs
+from baserate.grading.submission import Submission
+from baserate.grading.suite import Suite
+from baserate.sandbox.host import Sandbox
+from baserate.startup import PROCESS_SETTINGS, prepare_process
+
+
+class Recording(Sandbox):
+    """Notes each load, and each call with the number of the object that it returned."""
+
+    def __init__(self) -> None:
+        super().__init__(confined=True, secrets=[])
+        self.loads: list[tuple[Program, list[tuple[Request, int | None]]]] = []
+
+    def load(self, program: Program) -> list[str]:
+        self.loads.append((program, []))
+        return super().load(program)
+
+    def ask(self, request: Request) -> Reply:
+        calls = self.loads[-1][1]
+        try:
+            reply = super().ask(request)
+        except NoResult as failure:
+            calls += [(request, None)] if failure.kind == "raised" else []
+            raise
+        calls.append((request, reply.value.number if isinstance(reply.value, Handle) else None))
+        return reply
+
+
+def floor_seconds(suite: Suite, submissions: Sequence[Submission]) -> float:
+    """With the work shared perfectly among the cores."""
+    cores = default_jobs()
+    shares = [submissions[core::cores] for core in range(cores)]
+    with (
+        patch.dict(os.environ, PROCESS_SETTINGS),
+        ProcessPoolExecutor(cores, get_context("spawn")) as pool,
+    ):
+        return sum(pool.map(_seconds_in_answers, [suite] * cores, shares)) / cores
+
+
+def _seconds_in_answers(suite: Suite, submissions: Sequence[Submission]) -> float:
+    prepare_process()
+    warnings.simplefilter("ignore")
+    judge = Judge(suite)
+    judge.sandbox = recording = Recording()
+
+    def grade() -> None:
+        for submission in submissions:
+            Marking(judge, Job(submission)).finish()
+
+    judge.run_alone(suite.check_files(suite.exercises), capture=False, work=grade)
+    recording.close()
+    # The judge also runs the reference, which is no call to an answer.
+    theirs = {code for submission in submissions for code in submission.files.values()}
+    with redirect_stdout(StringIO()):
+        return sum(
+            _replay(program, calls)
+            for program, calls in recording.loads
+            if program.sources[program.module].code in theirs
+        )
+
+
+def _replay(program: Program, calls: list[tuple[Request, int | None]]) -> float:
+    objects: dict[int | None, Any] = {0: Loader(program).load()}
+    seconds = 0.0
+    for request, number in (each for each in calls if each[0].action == "call"):
+        args, kwargs = pickle.loads(pickle.dumps((request.args, request.kwargs), protocol=4))
+        started = time.perf_counter()
+        with suppress(Exception):
+            objects[number] = getattr(objects[request.target], request.name)(*args, **kwargs)
+        seconds += time.perf_counter() - started
+    return seconds
