@@ -1,5 +1,6 @@
-"""What every process of the kit sets first, before it imports a library."""
+"""What the kit's processes set first, before they import a library."""
 
+import atexit
 import gc
 import os
 
@@ -19,7 +20,9 @@ PROCESS_SETTINGS = {
 
 
 def prepare_process() -> None:
-    # Imports make very many objects and no garbage, and so do most answers in plain Python.
+    """For commands and a learner's checks. Not for workers, whose garbage counts as their memory."""
+    # Imports make very many objects and no garbage.
     gc.set_threshold(200_000)
-    # Small arrays gain nothing from threads, and in a class each core has a submission already.
+    atexit.register(gc.freeze)  # Or Python searches them all for garbage as it ends.
+    # Small arrays gain nothing from threads.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

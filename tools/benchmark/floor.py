@@ -23,7 +23,7 @@ from baserate.grading.pool import default_jobs
 from baserate.grading.submission import Submission
 from baserate.grading.suite import Suite
 from baserate.sandbox.host import Sandbox
-from baserate.startup import PROCESS_SETTINGS, prepare_process
+from baserate.startup import PROCESS_SETTINGS
 
 
 class Recording(Sandbox):
@@ -60,7 +60,6 @@ def floor_seconds(suite: Suite, submissions: Sequence[Submission]) -> float:
 
 
 def _seconds_in_answers(suite: Suite, submissions: Sequence[Submission]) -> float:
-    prepare_process()
     warnings.simplefilter("ignore")
     judge = Judge(suite)
     judge.sandbox = recording = Recording()

@@ -75,6 +75,8 @@ class CallLog:
     is_visible: bool = False
     # Rounding is charged by a rule of its own.
     may_round: bool = False
+    # Only a task's first failure is shown, so only that is worth a search for a small edit.
+    is_shown: bool = False
     last_call: Call | None = None
     # Looks further into a wrong result that no known mistake explains.
     fallback: Callable[[], Finding | None] | None = None

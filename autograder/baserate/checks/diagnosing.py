@@ -90,7 +90,8 @@ def _of_wrong_results(check: Check, log: CallLog, body: Body) -> Iterator[Diagno
         yield Diagnosis(*pattern, quotes_the_answer="{" in GENERAL[pattern[0]])
     if found := recognising.beside_another(check, comparisons):
         yield replace(_known(check, log, found), is_one_of_two=True)
-    if len(comparisons) >= _EXAMPLES_FOR_AN_EDIT and (finding := _by_an_edit(check, log, body)):
+    is_worth_trying = log.is_shown and len(comparisons) >= _EXAMPLES_FOR_AN_EDIT
+    if is_worth_trying and (finding := _by_an_edit(check, log, body)):
         yield Diagnosis(*finding)
     with suppress(NoResult):
         if log.fallback and (finding := log.fallback()):

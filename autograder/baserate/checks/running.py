@@ -122,7 +122,7 @@ def run_check(
     is_visible, error = check.part == VISIBLE, None
     may_round = score.has(UNROUNDED) and score.is_unproven(UNROUNDED)
     may_round &= check.part not in (VISIBLE, UNROUNDED)
-    log = CallLog(find_host, score.kept, check.seconds, is_visible, may_round)
+    log = CallLog(find_host, score.kept, check.seconds, is_visible, may_round, not score.failures)
     current.set(log)
     try:
         body()

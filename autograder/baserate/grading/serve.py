@@ -21,7 +21,6 @@ from baserate.grading.judge import Judge
 from baserate.grading.marking import Marking
 from baserate.grading.preview import Preview
 from baserate.grading.suite import Suite
-from baserate.startup import prepare_process
 
 
 def _serve(replies: IO[bytes], grade: Callable[[Job], Graded]) -> None:
@@ -50,7 +49,6 @@ def _stop_when_orphaned() -> None:
 
 
 def main() -> None:
-    prepare_process()
     replies = open(os.dup(1), "wb")  # noqa: SIM115
     os.dup2(2, 1)  # A check that prints must not garble the replies.
     prepare_streams()

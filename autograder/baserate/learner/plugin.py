@@ -1,5 +1,6 @@
 """The pytest plug-in. Only a workspace's own pytest settings load it; it has no entry point."""
 
+import gc
 from pathlib import Path
 
 import pytest
@@ -28,6 +29,10 @@ def pytest_configure(config: pytest.Config) -> None:
         config.args += _hidden_suites(config, workspace)
     config.pluginmanager.register(practice := Practice(workspace, hidden=config.option.hidden))
     config.pluginmanager.register(Terminal(practice, config))
+
+
+def pytest_sessionfinish() -> None:
+    gc.freeze()  # Or pytest searches every library's objects for garbage, for a fifth of the run.
 
 
 def _hidden_suites(config: pytest.Config, workspace: Workspace) -> list[str]:

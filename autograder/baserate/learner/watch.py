@@ -3,7 +3,6 @@
 import sys
 import threading
 import time
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,7 +10,6 @@ from watchdog import events
 from watchdog.observers import Observer
 
 from baserate.learner.practice import Practice
-from baserate.learner.workspace import Workspace
 
 _SAVES: list[type[events.FileSystemEvent]] = [
     events.FileCreatedEvent, events.FileDeletedEvent, events.FileModifiedEvent,
@@ -22,47 +20,44 @@ _SETTLING_SECONDS, _LOOK_SECONDS = 0.005, 1.0
 
 
 def watch(practice: Practice) -> None:
-    screen = sys.__stdout__
-    assert screen
-    for changed in _changes(practice.workspace):
+    workspace, seen = practice.workspace, dict[Path, tuple[int, int]]()
+    saves = _Saves(workspace.folders())
+    while True:
         # An editor that is saving leaves a moment with no file or, on Windows, a locked one.
         with suppress(FileNotFoundError, *[PermissionError] * (sys.platform == "win32")):
-            for exercise in practice.exercises:
-                practice.refresh(exercise)
-                for task in exercise.tasks:
-                    if (exercise.name, task.name) not in practice.scores:
-                        practice.recheck(exercise, task)
-            clear = "\x1b[H\x1b[2J" if screen.isatty() else ""
-            report = practice.scoreboard().text(screen.isatty(), focus=changed)
-            print(
-                f"{clear}{report}\n\nWatching for saves. Ctrl-C stops.\n", file=screen, flush=True
-            )
+            paths = [*workspace.python_files(), *workspace.notebook_files()]
+            now = {path: (path.stat().st_mtime_ns, path.stat().st_size) for path in paths}
+            if now != seen:
+                _recheck(practice, {path.stem for path, _ in now.items() ^ seen.items() if seen})
+                seen = now
+        saves.wait()
+
+
+def _recheck(practice: Practice, changed: set[str]) -> None:
+    for exercise in practice.exercises:
+        practice.refresh(exercise)
+        for task in exercise.tasks:
+            if (exercise.name, task.name) not in practice.scores:
+                practice.recheck(exercise, task)
+    screen = sys.__stdout__
+    assert screen
+    clear = "\x1b[H\x1b[2J" if screen.isatty() else ""
+    report = practice.scoreboard().text(screen.isatty(), focus=changed)
+    print(f"{clear}{report}\n\nWatching for saves. Ctrl-C stops.\n", file=screen, flush=True)
 
 
 class _Saves(events.FileSystemEventHandler):
-    def __init__(self) -> None:
-        self.happened = threading.Event()
+    def __init__(self, folders: list[Path]) -> None:
+        self._happened, observer = threading.Event(), Observer()
+        observer.start()
+        for folder in folders:
+            with suppress(OSError):  # The system has a limit on watches.
+                observer.schedule(self, str(folder), event_filter=_SAVES)
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
-        self.happened.set()
+        self._happened.set()
 
-
-def _changes(workspace: Workspace) -> Iterator[set[str]]:
-    """The stems of the files that changed: none at first, and then those of each save."""
-    observer, saves = Observer(), _Saves()
-    observer.start()
-    for folder in workspace.folders():
-        with suppress(OSError):  # The system has a limit on watches.
-            observer.schedule(saves, str(folder), event_filter=_SAVES)
-    seen: dict[Path, tuple[int, int]] = {}
-    while True:
-        saves.happened.clear()
-        now = seen
-        with suppress(OSError):
-            paths = [*workspace.python_files(), *workspace.notebook_files()]
-            now = {path: (path.stat().st_mtime_ns, path.stat().st_size) for path in paths}
-        if now != seen:
-            yield {path.stem for path, _ in now.items() ^ seen.items() if seen}
-            seen = now
-        if saves.happened.wait(_LOOK_SECONDS):
+    def wait(self) -> None:
+        if self._happened.wait(_LOOK_SECONDS):
             time.sleep(_SETTLING_SECONDS)
+            self._happened.clear()

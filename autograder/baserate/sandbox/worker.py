@@ -20,7 +20,6 @@ from typing import IO, NoReturn
 from baserate.answers import wire
 from baserate.answers.host import LocalHost, NoResult, Request, Start
 from baserate.answers.sources import Program
-from baserate.startup import prepare_process
 
 # Imported once here, so that no fork has to. NumPy loads its two on first use.
 _COMMON_MODULES = (
@@ -107,7 +106,6 @@ def _warm_up_matplotlib() -> None:
 
 
 def main() -> None:
-    prepare_process()
     settings = json.loads(sys.argv.pop())
     warnings.simplefilter("ignore")
     for name in [*_COMMON_MODULES, *settings["preload"]]:
