@@ -20,7 +20,7 @@ PROCESS_SETTINGS = {
 
 
 def prepare_process() -> None:
-    """For commands and a learner's checks. Not for workers, whose garbage counts as their memory."""
+    """For commands and a learner's checks. Not for workers, whose garbage counts as memory."""
     # Imports make very many objects and no garbage.
     gc.set_threshold(200_000)
     atexit.register(gc.freeze)  # Or Python searches them all for garbage as it ends.

@@ -18,7 +18,7 @@ from baserate.catalog import KIT, Exercise, engine_files, exercises_for
 from baserate.errors import UserError
 from baserate.results import total
 from baserate.sandbox.system import why_not_confinable
-from baserate.storage import write_whole
+from baserate.storage import files_in, write_whole
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class Suite:
         libraries = [version(name) for name in ("numpy", "pandas", "scikit-learn")]
         files = {*engine_files(), *(KIT / "data").iterdir()}
         for exercise in self.known:
-            files |= {*exercise.folder.rglob("*"), *exercise.solution.rglob("*")}
+            files |= {*files_in(exercise.folder).values(), *files_in(exercise.solution).values()}
             files |= {*shared_data(exercise), *exercise.solution.parent.glob("*.py")}
         return _digest((libraries, sys.version), files)
 
@@ -89,7 +89,7 @@ class Suite:
 def _digest(facts: object, files: Iterable[Path]) -> str:
     state = hashlib.sha256(repr(facts).encode())
     for path in sorted(files):
-        if path.is_file() and path.suffix not in (".pyc", ".ipynb", ".png"):
+        if path.is_file() and path.suffix not in (".ipynb", ".png"):
             state.update(path.name.encode() + path.read_bytes())
     return state.hexdigest()
 
