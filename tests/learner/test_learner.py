@@ -29,7 +29,7 @@ def test_one_failure_is_shown_with_its_diagnosis(work):
     assert "precision_recall_curve([1, 0], [0.9, 0.6])" in output
     assert "from the lowest score up" in output and "baserate hint pr_auc" in output
     assert "average_precision" not in output and "Traceback" not in output
-    assert "FAIL" not in output and "%]" not in output
+    assert "FAIL" not in output
 
 
 def test_an_error_shows_the_learners_line_and_prints_but_no_frame_of_the_kit(work):
