@@ -1,6 +1,7 @@
 #!/bin/sh
 # Run the tests at both ends of the claimed ranges: the oldest Python with the oldest
 # dependencies, and the newest with the newest. `make versions` calls this.
+# uv fetches those Pythons. OLDEST and NEWEST can give the paths of others.
 set -eu
 environments=$(mktemp -d)
 trap 'rm -rf "$environments"' EXIT
