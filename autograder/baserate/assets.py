@@ -15,20 +15,21 @@ _PICTURE_LINK = re.compile(r"""(!\[[^\]]*\]\(|<img\s[^>]*?src=["'])(<[^>]+>|[^)"
 
 
 def assets_of(exercise: Exercise) -> dict[str, Path]:
-    """By their paths from the lesson. A `data` folder beside `exercises` serves them all."""
-    text, project = _public_text(exercise), exercise.folder.resolve().parents[1]
-    shared = files_in(project / "data") if project != KIT else {}
-    files = {f"data/{name}": path for name, path in shared.items()}
-    return {
-        name: path for name, path in (files | _own_files(exercise)).items() if _is_named(name, text)
-    }
+    """By their paths from the lesson."""
+    text, files = _public_text(exercise), shared_data(exercise) | _own_files(exercise)
+    return {name: path for name, path in files.items() if _is_named(name, text)}
 
 
-def shared_data(exercise: Exercise) -> list[Path]:
-    """All that its author keeps for several exercises, whether or not this one reads it."""
-    project = exercise.folder.resolve().parents[1]
-    tables = [path for path in project.iterdir() if path.suffix in (".csv", ".npz")]
-    return [*files_in(project / "data").values(), *tables] if project != KIT else []
+def shared_data(exercise: Exercise) -> dict[str, Path]:
+    """An author's `data` folder, beside `exercises`, which serves them all."""
+    files = files_in(exercise.project / "data") if exercise.project != KIT else {}
+    return {f"data/{name}": path for name, path in files.items()}
+
+
+def loose_tables(exercise: Exercise) -> list[Path]:
+    """Those beside an author's `exercises`, where checks also find a data set."""
+    files = exercise.project.iterdir() if exercise.project != KIT else []
+    return [path for path in files if path.suffix in (".csv", ".npz")]
 
 
 def assets_for_checks(exercise: Exercise) -> dict[str, bytes]:

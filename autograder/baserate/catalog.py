@@ -55,6 +55,11 @@ class Exercise:
         return self.manifest.tasks
 
     @property
+    def project(self) -> Path:
+        """The folder that holds its author's `exercises` and `data`."""
+        return self.folder.resolve().parents[1]
+
+    @property
     def module_file(self) -> str:
         return f"{self.name}.py"
 

@@ -2,6 +2,8 @@
 
 import pytest
 
+from baserate.catalog import exercises_for
+from baserate.grading.suite import Suite
 from support import grade, run, write
 
 # Each drawing leaves a mark, and takes its expected value from a data file.
@@ -48,3 +50,28 @@ def test_they_are_drawn_once_and_again_after_a_change_or_damage(tmp_path):
     stored.unlink()
     stored.mkdir()  # Now it can be neither read nor written.
     assert points_and_drawings() == (0, 4)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "exercises/13_ranges/digits.png",
+        "exercises/13_ranges/more/.counts",
+        "solutions/13_ranges/worked.ipynb",
+        "solutions/helpers.py",
+        "data/.cache/rows.txt",
+        "depths.csv",
+    ],
+)
+def test_any_file_that_a_check_may_read_is_a_reason_to_draw_again(tmp_path, name):
+    def digest():
+        solutions = [tmp_path / "solutions"]
+        return Suite(exercises_for(solutions), solutions, "secret", True).sources_digest
+
+    run("baserate", "new", "ranges", cwd=tmp_path)
+    write(tmp_path, {name: "1"})
+    before = digest()
+    write(tmp_path, {"solutions/13_ranges/__pycache__/test_hidden.pyc": "", "notes.txt": ""})
+    assert digest() == before
+    write(tmp_path, {name: "2"})
+    assert digest() != before

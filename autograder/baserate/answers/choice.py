@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import PurePath
 
 from baserate.answers.cells import Statement, statements_in
@@ -180,9 +180,9 @@ class Writings:
             if not name.startswith("_") and name not in self._exercise_of
         }
         for task in {task.name for task in exercise.tasks}.difference(in_cells):
-            near = get_close_matches(task.lower(), spare, 1, _MISSPELLING_LIKENESS)
+            near = _nearest(task.lower(), frozenset(spare))
             if near and task not in self._in_module(exercise):
-                name, place = spare[near[0]]
+                name, place = spare[near]
                 advice = "If that is your answer, give it exactly the task's name."
                 yield task, f"There is no {task} yet, but there is {name}, in {place}. {advice}"
 
@@ -192,6 +192,11 @@ class Writings:
             for path, place, code in notebook.saved_files():
                 for name in set(importable_names(path.with_suffix("").parts)) - self._known.keys():
                     yield name, Source(place, code.encode())
+
+
+@lru_cache(maxsize=4096)
+def _nearest(task: str, names: frozenset[str]) -> str | None:
+    return next(iter(get_close_matches(task, names, 1, _MISSPELLING_LIKENESS)), None)
 
 
 def _statements_of(source: Source) -> Sequence[Statement]:

@@ -120,13 +120,14 @@ class LocalHost:
 
     def ask(self, request: Request) -> Reply:
         """As in the grader, the answer gets copies, and its reply is within the same limits."""
-        reply = self.encoded_reply(*pickle.loads(pickle.dumps(request, wire.PICKLE_PROTOCOL)))
+        wire.send_request(request, sent := io.BytesIO())
+        reply = self.encoded_reply(*pickle.loads(sent.getbuffer()))
         return Reply(*wire.decode(io.BytesIO(b"".join(reply)))[1:])
 
     def encoded_reply(
         self, action: Action, target: int, name: str, args: Sequence[Any], kwargs: dict[str, Any]
     ) -> wire.Message:
-        observer, arguments = Observer(self._loader), Arguments(args, kwargs)
+        observer = Observer(self._loader)
 
         def call() -> Any:
             return plain(member if action == "read" else member(*args, **kwargs), self._keep)
@@ -139,6 +140,7 @@ class LocalHost:
                 if action in ("seconds", "line"):
                     measure = _seconds if action == "seconds" else observer.where_time_goes
                     return wire.encode(["ok", measure(call), None, []])
+                arguments = Arguments(args, kwargs)
                 if self._explains:
                     observer.listen_to_numpy()
                 value = call()

@@ -93,8 +93,7 @@ def plain(value: Any, keep: Callable[[object], Handle], depth: int = 0) -> Any:
     if isinstance(value, np.ndarray):
         return nested(value.tolist())
     if isinstance(value, list | tuple | range | deque | Iterator | MappingView):
-        rest = islice(iter(value), MAX_ITEMS + 1)  # type: ignore[arg-type]
-        items = value if type(value) is list else list(rest)
+        items: Any = value if type(value) is list else list(islice(value, MAX_ITEMS + 1))  # type: ignore[arg-type]
         if len(items) > MAX_ITEMS:
             raise TooLarge
         is_long = len(items) > _PACK_LISTS_LONGER_THAN

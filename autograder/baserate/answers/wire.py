@@ -4,20 +4,21 @@ Requests go down as pickles. Replies come back as JSON followed by the bytes of 
 are treated as hostile: any bytes give a value or `Garbled`, in time and memory that fit their size.
 """
 
+import copyreg
 import json
 import math
+import pickle
 import struct
 from collections.abc import Collection, Iterable
 from typing import IO, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from baserate.answers.values import MAX_DEPTH, MAX_ITEMS, Handle, Members, Table, TooLarge
 
 # Its parts in order, so that a large array is written without being copied.
 Message = list[Any]
-# Protocol 5 would hand the answer a read-only array wherever the check holds one.
-PICKLE_PROTOCOL = 4
 MAX_JSON_BYTES = 2**21
 MAX_ARRAY_BYTES = 2**26
 MAX_KEYS = 10_000  # Keys can be made to collide.
@@ -31,40 +32,56 @@ class Garbled(Exception):
     pass
 
 
+def send_request(request: object, stream: IO[bytes]) -> None:
+    pickler = pickle.Pickler(stream, protocol=5)
+    pickler.dispatch_table = copyreg.dispatch_table | {np.ndarray: _as_bytes}
+    pickler.dump(request)
+    stream.flush()
+
+
+def _as_bytes(array: NDArray[Any]) -> Any:
+    """Quicker than NumPy's own way, and the answer's copy can always be written to."""
+    if array.dtype.kind not in "biufU" or not array.flags.c_contiguous:
+        return array.__reduce__()
+    content = pickle.PickleBuffer(array.data) if array.flags.writeable else bytearray(array.data)
+    return np.ndarray, (array.shape, array.dtype.str, content)
+
+
 def encode(value: Any) -> Message:
     """Raises TooLarge for whatever `decode` would refuse."""
-    arrays: list[Any] = []
-
-    def tag(item: Any) -> Any:
-        if item is None or isinstance(item, float | int | str):
-            return item
-        if isinstance(item, np.ndarray):
-            if item.ndim > MAX_AXES or item.itemsize > MAX_TEXT_BYTES:
-                raise TooLarge
-            arrays.append(item)
-            return {"array": [item.dtype.kind, item.itemsize, list(item.shape)]}
-        if isinstance(item, list):
-            return [tag(each) for each in item]
-        if isinstance(item, tuple):
-            return {"tuple": [tag(each) for each in item]}
-        if isinstance(item, Members):
-            if not _can_be_hashed(item):
-                raise TooLarge
-            return {"set": [tag(each) for each in item]}
-        if isinstance(item, dict):
-            if len(item) > MAX_KEYS:
-                raise TooLarge
-            return {"dict": [[tag(key), tag(each)] for key, each in item.items()]}
-        if isinstance(item, Table):
-            return {"table": [tag(item.index), tag(item.columns), tag(item.data)]}
-        return {"handle": [item.number, item.type_name]}
-
-    text = _JSON.encode(tag(value)).encode()
+    arrays: list[NDArray[Any]] = []
+    text = _JSON.encode(_tagged(value, arrays)).encode()
     size = sum(array.nbytes for array in arrays)
     items = sum(_cost(array.shape) for array in arrays)
     if len(text) > MAX_JSON_BYTES or size > MAX_ARRAY_BYTES or items > 4 * MAX_ITEMS:
         raise TooLarge
     return [_SIZES.pack(len(text), size), text, *(array for array in arrays if array.size)]
+
+
+def _tagged(item: Any, arrays: list[NDArray[Any]]) -> Any:
+    """As JSON, but for the contents of arrays, which are added to `arrays`."""
+    if item is None or isinstance(item, (float, int, str)):
+        return item
+    if isinstance(item, np.ndarray):
+        if item.ndim > MAX_AXES or item.itemsize > MAX_TEXT_BYTES:
+            raise TooLarge
+        arrays.append(item)
+        return {"array": [item.dtype.kind, item.itemsize, list(item.shape)]}
+    if isinstance(item, list):
+        return [_tagged(each, arrays) for each in item]
+    if isinstance(item, tuple):
+        return {"tuple": _tagged(list(item), arrays)}
+    if isinstance(item, Members):
+        if not _can_be_hashed(item):
+            raise TooLarge
+        return {"set": _tagged(list(item), arrays)}
+    if isinstance(item, dict):
+        if len(item) > MAX_KEYS:
+            raise TooLarge
+        return {"dict": _tagged([list(pair) for pair in item.items()], arrays)}
+    if isinstance(item, Table):
+        return {"table": _tagged([item.index, item.columns, item.data], arrays)}
+    return {"handle": [item.number, item.type_name]}
 
 
 def decode(stream: IO[bytes]) -> Any:
@@ -110,9 +127,9 @@ class _Decoder:
             return [self.value(each, depth + 1) for each in item]
         if type(item) is int and item.bit_length() > 1000:
             raise Garbled
-        return self._tagged(item, depth + 1) if type(item) is dict else item
+        return self._untagged(item, depth + 1) if type(item) is dict else item
 
-    def _tagged(self, item: dict[str, Any], depth: int) -> Any:
+    def _untagged(self, item: dict[str, Any], depth: int) -> Any:
         match item:
             case {"array": [str(kind), int(itemsize), list(shape)]}:
                 return self._array(kind, itemsize, shape)

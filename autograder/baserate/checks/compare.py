@@ -104,14 +104,17 @@ def _near(found: Numbers, wanted: Numbers, atol: float | None) -> Numbers:
         return np.asarray(found == wanted)
     found, wanted = found.astype(float, copy=False), wanted.astype(float, copy=False)
     size = np.abs(wanted)
+    with np.errstate(invalid="ignore", over="ignore"):
+        gap = np.abs(found - wanted)
+    if atol is None and (all_but_equal := (gap < 1e-13 * size) | (gap == 0)).all():
+        return np.asarray(all_but_equal)  # The usual case, which needs none of the rest.
     allowed: Any = atol
     if atol is None:
         allowed = np.where(size == 0, 1e-9, np.maximum(1e-6 * size, np.minimum(1e-6, 1e-4 * size)))
         # However large a count is, one more or less is wrong.
         for_counts = np.minimum(allowed, np.maximum(0.25, 1e-13 * size))
         allowed = np.where((wanted == np.floor(wanted)) & (size < 2**53), for_counts, allowed)
-    with np.errstate(invalid="ignore", over="ignore"):
-        near = (np.abs(found - wanted) <= allowed) & np.isfinite(wanted)
+    near = (gap <= allowed) & np.isfinite(wanted)
     return np.asarray(near | (np.isnan(found) & np.isnan(wanted)))
 
 

@@ -3,10 +3,12 @@
 import importlib
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from baserate.cli.arguments import build_parser
 from baserate.console import prepare_streams
 from baserate.errors import GraderFault, UserError
+from baserate.grading.spawning import judge_started_ahead
 from baserate.startup import prepare_process
 
 _TEACH_EXTRA = ("dateparser", "latex2mathml", "nbgrader", "nh3", "openpyxl", "tzlocal")
@@ -19,8 +21,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     module, function = arguments.pop("run").split(":")
     prepare_process()
     try:
-        command = getattr(importlib.import_module(f"baserate.cli.{module}"), function)
-        return command(**arguments) or 0
+        with judge_started_ahead() if arguments.pop("grades", False) else nullcontext():
+            command = getattr(importlib.import_module(f"baserate.cli.{module}"), function)
+            return command(**arguments) or 0
     except (UserError, GraderFault) as error:
         problem = str(error)
     except OSError as error:

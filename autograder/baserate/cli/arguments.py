@@ -149,6 +149,7 @@ def _url_option(parser: ArgumentParser) -> None:
 
 
 def _grading_options(parser: ArgumentParser) -> None:
+    parser.set_defaults(grades=True)
     parser.add_argument("--jobs", type=_positive, metavar="N", help="default: one per core")
     parser.add_argument("--force", action="store_true", help="regrade even what has not changed")
 

@@ -11,6 +11,7 @@ from baserate.gradescope.terms import read_terms
 from baserate.grading.contents import read_contents
 from baserate.grading.job import Job
 from baserate.grading.pool import Pool
+from baserate.grading.spawning import judge_started_ahead
 from baserate.grading.submission import find_answers
 from baserate.grading.suite import Suite
 from baserate.grading.unread import unread_code
@@ -23,6 +24,11 @@ _OUT_OF_TIME = "The autograder ran out of time. An answer that never ends can ca
 
 
 def grade(top: Path, step_seconds: float) -> Json:
+    with judge_started_ahead(), judge_started_ahead():  # For the preview, and for the points.
+        return _grade(top, step_seconds)
+
+
+def _grade(top: Path, step_seconds: float) -> Json:
     terms = read_terms(top / "source")
     deadline = time.monotonic() + 60 * terms.minutes * _SHARE_OF_TIME
     if reason := why_not_confinable():

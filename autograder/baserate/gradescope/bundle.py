@@ -8,7 +8,7 @@ from zipfile import ZipInfo
 
 import msgspec
 
-from baserate.assets import assets_of, shared_data
+from baserate.assets import assets_of, loose_tables, shared_data
 from baserate.catalog import KIT, PACKAGE, Exercise
 from baserate.containers.installation import PYTHON, Entries, installation
 from baserate.gradescope.terms import TERMS_FILE, Reveal, Terms
@@ -59,10 +59,9 @@ def _files(exercise: Exercise) -> Iterator[tuple[str, Path]]:
         for name, file in files_in(folder).items():
             if file.suffix != ".ipynb":
                 yield f"{kind}/{folder.name}/{name}", file
-    project = exercise.folder.resolve().parents[1]
-    shared = shared_data(exercise)
+    shared = [*shared_data(exercise).values(), *loose_tables(exercise)]
     for file in {*set(shared) & set(assets_of(exercise).values()), *_named_by(exercise, shared)}:
-        yield file.relative_to(project).as_posix(), file
+        yield file.relative_to(exercise.project).as_posix(), file
 
 
 def _named_by(exercise: Exercise, files: Iterable[Path]) -> Iterator[Path]:

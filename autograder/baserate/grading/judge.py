@@ -1,6 +1,6 @@
 """The trusted process. It collects the checks once, then runs them on one answer after another."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 
 import pytest
@@ -50,9 +50,16 @@ class Judge(CheckRunner):
             raise GraderFault(f"{task.name} has no {kind}.")
         return chosen
 
+    def prepare_for(self, answers: Iterable[Answer]) -> None:
+        """Their libraries load on another core while the first checks run."""
+        for answer in answers:
+            self.sandbox.prepare_for(answer.program, self._stand_ins_for(answer))
+
+    def _stand_ins_for(self, answer: Answer) -> Iterator[bytes]:
+        return (self._references.files[f"{name}.py"] for name in answer.program.tasks)
+
     def host(self, answer: Answer, check: Check, stand_ins: Mapping[str, StandIn]) -> Host:
-        references = (self._references.files[f"{name}.py"] for name in answer.program.tasks)
-        self.sandbox.hold(answer, references, check.seconds)
+        self.sandbox.hold(answer, self._stand_ins_for(answer), check.seconds)
         self.sandbox.begin(Start(check.task_id, stand_ins, check.part == VISIBLE))
         return self.sandbox
 

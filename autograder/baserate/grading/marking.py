@@ -45,6 +45,7 @@ class Marking:
     def finish(self) -> Graded:
         job, result = self._job, self._graded.result
         try:
+            self._judge.prepare_for(self._answers.values())
             for exercise in self._judge.suite.exercises:
                 if job.exercise in (None, exercise.name):
                     tasks = [task for task in exercise.tasks if job.task in (None, task.name)]
@@ -90,7 +91,7 @@ class Marking:
                 verdict, _ = self._run(item, score)
                 score.add(check, verdict)
                 failed += [] if verdict.is_flawless or verdict.status == "todo" else [item]
-        if score.failures or score.assumed_right:
+        if failed or score.assumed_right:
             judge.sandbox.dismiss()
         for item in failed:
             judge.prove_fair(item, score)

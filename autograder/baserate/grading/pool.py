@@ -12,9 +12,9 @@ from itertools import islice
 from typing import Self
 
 from baserate.grading.job import Graded, Job
+from baserate.grading.spawning import new_judge
 from baserate.grading.suite import Suite
 from baserate.sandbox.system import out_of_memory_kills
-from baserate.startup import PROCESS_SETTINGS
 
 _OUT_OF_MEMORY = "The machine ran out of memory. Give it more, or grade with fewer jobs."
 
@@ -42,7 +42,7 @@ class JudgeProcess:
     def _ask(self, job: Job) -> Graded:
         try:
             messages: list[object] = [job] if self._process else [self._suite, job]
-            process = self._process = self._process or _spawn()
+            process = self._process = self._process or new_judge()
             assert process.stdin and process.stdout
             for message in messages:
                 pickle.dump(message, process.stdin)
@@ -66,16 +66,6 @@ class JudgeProcess:
             for stream in filter(None, [process.stdin, process.stdout]):
                 with suppress(OSError):
                     stream.close()
-
-
-def _spawn() -> "subprocess.Popen[bytes]":
-    return subprocess.Popen(
-        [sys.executable, "-P", "-m", "baserate.grading.serve"],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        env=os.environ | PROCESS_SETTINGS,
-        start_new_session=True,  # Ctrl-C reaches only the process that saves results.
-    )
 
 
 class Pool:

@@ -53,7 +53,10 @@ def main() -> None:
     os.dup2(2, 1)  # A check that prints must not garble the replies.
     prepare_streams()
     warnings.simplefilter("ignore")
-    suite: Suite = pickle.load(sys.stdin.buffer)
+    try:
+        suite: Suite = pickle.load(sys.stdin.buffer)
+    except EOFError:  # It was started ahead, by a command that has been killed since.
+        return
     judge = Judge(suite)
 
     def stop(*signal_and_frame: object) -> None:

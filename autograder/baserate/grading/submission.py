@@ -38,12 +38,9 @@ class Submission:
     notebooks: list[Notebook] = field(default_factory=list)
     # As `module.task`, those that are taken from cells.
     in_cells: list[str] = field(default_factory=list)
-    _programs: dict[tuple[str, ...], Program] = field(default_factory=dict, init=False)
 
     def program(self, exercise: Exercise, known: Sequence[Exercise]) -> Program:
-        if (key := tuple(each.name for each in (exercise, *known))) not in self._programs:
-            self._programs[key] = self.writings(exercise, known).program(exercise)
-        return self._programs[key]
+        return self.writings(exercise, known).program(exercise)
 
     def writings(self, exercise: Exercise, known: Sequence[Exercise]) -> Writings:
         beside = dirname(self.answers.get(exercise.name, ""))
@@ -110,10 +107,7 @@ def _choose_answer(submission: Submission, exercise: Exercise, candidates: list[
     path = submission.answers[exercise.name] = best.module.path
     if not others:
         return
-    imported = {
-        source.filename
-        for source in submission.writings(exercise, []).program(exercise).sources.values()
-    }
+    imported = {source.filename for source in submission.program(exercise, []).sources.values()}
     rivals = [each for each in others if each.is_attempt and each.module.path not in imported]
     if not rivals:
         return

@@ -13,12 +13,12 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from baserate.assets import shared_data
+from baserate.assets import loose_tables
 from baserate.catalog import KIT, Exercise, engine_files, exercises_for
 from baserate.errors import UserError
 from baserate.results import total
 from baserate.sandbox.system import why_not_confinable
-from baserate.storage import files_in, write_whole
+from baserate.storage import write_whole
 
 
 @dataclass(frozen=True)
@@ -73,11 +73,12 @@ class Suite:
     def sources_digest(self) -> str:
         """Changes with all that the checks are made from: their files, data, kit and libraries."""
         libraries = [version(name) for name in ("numpy", "pandas", "scikit-learn")]
-        files = {*engine_files(), *(KIT / "data").iterdir()}
+        folders, files = {KIT / "data"}, set(engine_files())
         for exercise in self.known:
-            files |= {*files_in(exercise.folder).values(), *files_in(exercise.solution).values()}
-            files |= {*shared_data(exercise), *exercise.solution.parent.glob("*.py")}
-        return _digest((libraries, sys.version), files)
+            folders |= {exercise.folder, exercise.solution, exercise.project / "data"}
+            files |= {*loose_tables(exercise), *exercise.solution.parent.glob("*.py")}
+        files |= {path for folder in folders for path in folder.rglob("*")}
+        return _digest((libraries, sys.version), (f for f in files if "__pycache__" not in f.parts))
 
     @cached_property
     def digest(self) -> str:
@@ -89,7 +90,7 @@ class Suite:
 def _digest(facts: object, files: Iterable[Path]) -> str:
     state = hashlib.sha256(repr(facts).encode())
     for path in sorted(files):
-        if path.is_file() and path.suffix not in (".ipynb", ".png"):
+        if path.is_file():
             state.update(path.name.encode() + path.read_bytes())
     return state.hexdigest()
 

@@ -4,6 +4,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from operator import attrgetter
 from pathlib import Path
 
 from watchdog import events
@@ -17,6 +18,7 @@ _SAVES: list[type[events.FileSystemEvent]] = [
 ]  # fmt: skip
 # An editor saves in several steps. A network drive reports none, so there is a look in any case.
 _SETTLING_SECONDS, _LOOK_SECONDS = 0.005, 1.0
+_VERSION = attrgetter("st_mtime_ns", "st_size")
 
 
 def watch(practice: Practice) -> None:
@@ -26,7 +28,7 @@ def watch(practice: Practice) -> None:
         # An editor that is saving leaves a moment with no file or, on Windows, a locked one.
         with suppress(FileNotFoundError, *[PermissionError] * (sys.platform == "win32")):
             paths = [*workspace.python_files(), *workspace.notebook_files()]
-            now = {path: (path.stat().st_mtime_ns, path.stat().st_size) for path in paths}
+            now = {path: _VERSION(path.stat()) for path in paths}
             if now != seen:
                 _recheck(practice, {path.stem for path, _ in now.items() ^ seen.items() if seen})
                 seen = now
