@@ -1,10 +1,13 @@
 """The decoder of a worker's replies must turn any bytes into a value or a clean fault."""
 
+import gc
 import io
 import json
+import pickle
 import random
 import struct
 import tracemalloc
+import weakref
 
 import numpy as np
 import pandas as pd
@@ -61,6 +64,39 @@ def random_json(chance, depth=0):
 @pytest.mark.parametrize("message", MESSAGES)
 def test_values_cross_unchanged(message):
     assert encoded(wire.decode(io.BytesIO(message))) == message
+
+
+@pytest.mark.parametrize(
+    "array",
+    [
+        np.arange(6.0).reshape(2, 3),
+        np.arange(6).reshape(2, 3).T,
+        np.arange(9000)[::3],
+        np.frombuffer(bytes(80_000)),
+        np.array(["a", "bcd"]),
+        np.array([True, False]),
+        np.array([1, "a"], dtype=object),
+        np.array(["2020-01-01"], dtype="datetime64[D]"),
+        np.arange(3, dtype=">i2"),
+        np.empty((0, 2)),
+        np.array(2.5),
+    ],
+)
+def test_an_answer_gets_an_equal_array_that_it_can_change(array):
+    wire.send_request([array, array], sent := io.BytesIO())
+    copy, again = pickle.loads(sent.getvalue())
+    np.testing.assert_array_equal(copy, array, strict=True)
+    assert copy.flags.writeable and copy.flags.aligned and copy is again
+    assert not np.shares_memory(copy, array)
+
+
+def test_a_result_is_freed_as_soon_as_it_is_sent():
+    """Or a worker would need new memory for each large call, until Python's next collection."""
+    gc.collect()
+    result = weakref.ref(array := np.zeros(3))
+    wire.encode([array])
+    del array
+    assert result() is None
 
 
 def test_any_bytes_give_a_value_or_a_fault():
