@@ -17,7 +17,19 @@ _PICTURE_LINK = re.compile(r"""(!\[[^\]]*\]\(|<img\s[^>]*?src=["'])(<[^>]+>|[^)"
 def assets_of(exercise: Exercise) -> dict[str, Path]:
     """By their paths from the lesson."""
     text, files = _public_text(exercise), shared_data(exercise) | _own_files(exercise)
-    return {name: path for name, path in files.items() if _is_named(name, text)}
+    return {name: path for name, path in files.items() if is_named(name, text)}
+
+
+def is_named(name: str, text: str) -> bool:
+    """By its file's name; or, unless it is code, by its stem or its folder in quotes."""
+    path = Path(name)
+    if any(re.search(rf"(?<![\w-]){re.escape(n)}\b", text) for n in (path.name, quote(path.name))):
+        return True
+    folders = [folder.as_posix() for folder in path.parents[:-1] if folder.name != "data"]
+    stems = [path.stem, path.with_suffix("").as_posix().removeprefix("data/")]
+    # In a notebook's file, a backslash comes before a quote.
+    quoted = rf"""["']({"|".join(map(re.escape, stems + folders))})(\\?["']|/[*{{"'])"""
+    return path.suffix != ".py" and bool(re.search(quoted, text))
 
 
 def shared_data(exercise: Exercise) -> dict[str, Path]:
@@ -34,7 +46,7 @@ def loose_tables(exercise: Exercise) -> list[Path]:
 
 def assets_for_checks(exercise: Exercise) -> dict[str, bytes]:
     text = exercise.visible_checks.read_text("utf-8-sig")
-    return {n: path.read_bytes() for n, path in assets_of(exercise).items() if _is_named(n, text)}
+    return {n: path.read_bytes() for n, path in assets_of(exercise).items() if is_named(n, text)}
 
 
 def left_out(exercise: Exercise) -> list[str]:
@@ -67,7 +79,7 @@ def beside_the_notebook(exercises: Sequence[Exercise]) -> dict[str, bytes]:
         text = _PICTURE_LINK.sub("", exercise.lesson.read_text("utf-8-sig"))
         for name, path in assets_of(exercise).items():
             if (
-                _is_named(name, text)
+                is_named(name, text)
                 and files.setdefault(name, path.read_bytes()) != path.read_bytes()
             ):
                 raise UserError(
@@ -87,16 +99,6 @@ def _own_files(exercise: Exercise) -> dict[str, Path]:
 def _public_text(exercise: Exercise) -> str:
     paths = (exercise.lesson, exercise.visible_checks)
     return "\n".join(path.read_text("utf-8-sig") for path in paths if path.is_file())
-
-
-def _is_named(name: str, text: str) -> bool:
-    """By its file's name; or, unless it is code, by its stem or its folder in quotes."""
-    path = Path(name)
-    if any(re.search(rf"(?<![\w-]){re.escape(n)}\b", text) for n in (path.name, quote(path.name))):
-        return True
-    folders = [folder.as_posix() for folder in path.parents[:-1] if folder.name != "data"]
-    quoted = "|".join(map(re.escape, [path.stem, *folders]))
-    return path.suffix != ".py" and bool(re.search(rf"""["']({quoted})(["']|/[*{{"'])""", text))
 
 
 def _file_of(link: str) -> str:

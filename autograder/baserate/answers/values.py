@@ -93,7 +93,8 @@ def plain(value: Any, keep: Callable[[object], Handle], depth: int = 0) -> Any:
     if isinstance(value, np.ndarray):
         return nested(value.tolist())
     if isinstance(value, list | tuple | range | deque | Iterator | MappingView):
-        items: Any = value if type(value) is list else list(islice(value, MAX_ITEMS + 1))  # type: ignore[arg-type]
+        given: Any = value
+        items = given if type(given) is list else list(islice(given, MAX_ITEMS + 1))
         if len(items) > MAX_ITEMS:
             raise TooLarge
         is_long = len(items) > _PACK_LISTS_LONGER_THAN

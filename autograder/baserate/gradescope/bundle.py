@@ -1,14 +1,13 @@
 """The zip that an instructor uploads to Gradescope."""
 
-import re
 import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from zipfile import ZipInfo
 
 import msgspec
 
-from baserate.assets import assets_of, loose_tables, shared_data
+from baserate.assets import is_named, loose_tables, shared_data
 from baserate.catalog import KIT, PACKAGE, Exercise
 from baserate.containers.installation import PYTHON, Entries, installation
 from baserate.gradescope.terms import TERMS_FILE, Reveal, Terms
@@ -36,7 +35,7 @@ def write_bundle(path: Path, suite: Suite, reveal: Reveal, minutes: int) -> None
     for exercise in suite.known:
         project = f"projects/{folders.index(exercise.solution.parent)}"
         entries |= {f"{project}/{name}": file.read_bytes() for name, file in _files(exercise)}
-        kit_data.update(_named_by(exercise, files_in(KIT / "data").values()))
+        kit_data.update(_named_by(exercise, files_in(KIT / "data")).values())
     points = {e.name: {task.name: task.points for task in e.tasks} for e in suite.exercises}
     solutions = [f"projects/{number}/solutions" for number in range(len(folders))]
     entries[TERMS_FILE] = msgspec.json.encode(
@@ -59,15 +58,16 @@ def _files(exercise: Exercise) -> Iterator[tuple[str, Path]]:
         for name, file in files_in(folder).items():
             if file.suffix != ".ipynb":
                 yield f"{kind}/{folder.name}/{name}", file
-    shared = [*shared_data(exercise).values(), *loose_tables(exercise)]
-    for file in {*set(shared) & set(assets_of(exercise).values()), *_named_by(exercise, shared)}:
-        yield file.relative_to(exercise.project).as_posix(), file
+    shared = shared_data(exercise) | {path.name: path for path in loose_tables(exercise)}
+    yield from _named_by(exercise, shared).items()
 
 
-def _named_by(exercise: Exercise, files: Iterable[Path]) -> Iterator[Path]:
-    """Those whose names stand in a string of its checks, its solutions or the kit's fixtures."""
-    sources = [exercise.visible_checks, *exercise.solution.rglob("*.py")]
-    code = b"\n".join(path.read_bytes() for path in [*sources, PACKAGE / "checks/fixtures.py"])
-    for file in files:
-        if re.search(rb"""["'/]%s["'.]""" % re.escape(file.stem.encode()), code):
-            yield file
+def _named_by(exercise: Exercise, files: Mapping[str, Path]) -> dict[str, Path]:
+    """Those that its checks, its solutions or the kit's fixtures name."""
+    sources = [
+        exercise.visible_checks,
+        *exercise.solution.rglob("*.py"),
+        PACKAGE / "checks/fixtures.py",
+    ]
+    text = "\n".join(path.read_text("utf-8", "replace") for path in sources)
+    return {name: file for name, file in files.items() if is_named(name, text)}

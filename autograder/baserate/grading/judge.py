@@ -53,13 +53,13 @@ class Judge(CheckRunner):
     def prepare_for(self, answers: Iterable[Answer]) -> None:
         """Their libraries load on another core while the first checks run."""
         for answer in answers:
-            self.sandbox.prepare_for(answer.program, self._stand_ins_for(answer))
+            self.sandbox.prepare_for(answer.program, self._references_for(answer))
 
-    def _stand_ins_for(self, answer: Answer) -> Iterator[bytes]:
+    def _references_for(self, answer: Answer) -> Iterator[bytes]:
         return (self._references.files[f"{name}.py"] for name in answer.program.tasks)
 
     def host(self, answer: Answer, check: Check, stand_ins: Mapping[str, StandIn]) -> Host:
-        self.sandbox.hold(answer, self._stand_ins_for(answer), check.seconds)
+        self.sandbox.hold(answer, self._references_for(answer), check.seconds)
         self.sandbox.begin(Start(check.task_id, stand_ins, check.part == VISIBLE))
         return self.sandbox
 
@@ -110,7 +110,7 @@ class Judge(CheckRunner):
 
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         self._session, first = session, self.suite.exercises[0]
-        self.sandbox.prepare_for(self._references.program(first, self.suite.known))
+        self.prepare_for([Answer(self._references.program(first, self.suite.known))])
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:

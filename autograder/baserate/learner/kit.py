@@ -7,6 +7,7 @@ from importlib.metadata import requires
 import msgspec
 
 from baserate import __version__
+from baserate.assets import is_named
 from baserate.catalog import KIT, PACKAGE, engine_files
 
 KIT_FOLDER = "baserate-kit"
@@ -46,8 +47,7 @@ def needs_of(package: str) -> list[str]:
 
 
 def _data_named_in(contents: Iterable[bytes]) -> Iterator[tuple[str, bytes]]:
-    """Any data set whose name stands in quotes. A notebook puts a backslash before a quote."""
-    quoted = set(re.findall(rb"""["'](\w+)(?=\\?["'])""", b"\n".join(contents)))
+    text = b"\n".join(contents).decode(errors="replace")
     for path in sorted((KIT / "data").iterdir()):
-        if path.suffix in (".csv", ".npz") and path.stem.encode() in quoted:
+        if path.suffix in (".csv", ".npz") and is_named(path.name, text):
             yield f"data/{path.name}", path.read_bytes()

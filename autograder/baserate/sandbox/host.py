@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, get_args
 
@@ -16,7 +16,7 @@ from baserate.answers.host import MAX_LOAD_ERRORS, Kind, NoResult, Reply, Reques
 from baserate.answers.plotting import draws
 from baserate.answers.sources import Program, imported_names
 from baserate.errors import GraderFault
-from baserate.sandbox.launcher import Launcher, Worker, sharing_a_core
+from baserate.sandbox.launcher import Launcher, Worker
 from baserate.sandbox.limits import LOAD_SECONDS
 from baserate.sandbox.system import out_of_memory_kills
 from baserate.sandbox.watchdog import Watch, Watchdog, kill
@@ -30,7 +30,6 @@ class Sandbox:
         self._watchdog = Watchdog()
         self._launchers: dict[frozenset[str], Launcher] = {}
         self._worker: Worker | None = None
-        self._sharing = ExitStack()
         self._answer: Answer | None = None
         self._start: Start | None = None
         self.called: dict[str, Form] = {}
@@ -44,7 +43,7 @@ class Sandbox:
             self._answer = answer
         self._allow(seconds)
 
-    def prepare_for(self, program: Program, references: Iterable[bytes] = ()) -> None:
+    def prepare_for(self, program: Program, references: Iterable[bytes]) -> None:
         """Start the fork server that such an answer will need, and do not wait for it."""
         self._launcher_for(program, references)
 
@@ -53,7 +52,6 @@ class Sandbox:
         self._tasks = {f"{name}.{task}" for name, its in program.tasks.items() for task in its}
         if self._worker is None:
             self._kills, self._worker = out_of_memory_kills(), self._launcher.start()
-            self._sharing.enter_context(sharing_a_core(self._worker.process))
         self._allow(LOAD_SECONDS)
         errors = self._exchange(program).value
         errors = errors[:MAX_LOAD_ERRORS] if isinstance(errors, list) else []
@@ -70,7 +68,6 @@ class Sandbox:
         self._answer = self._start = self._watchdog.watch = None
         if worker:
             kill(worker.process)
-            self._sharing.close()
             for stream in (worker.requests, worker.replies):
                 # RuntimeError: a signal handler may be closing a stream in the middle of a read.
                 with suppress(OSError, RuntimeError):

@@ -7,8 +7,6 @@ import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
@@ -93,24 +91,6 @@ class Launcher:
             env=_environment(self.scratch),
             start_new_session=True,
         )
-
-
-@contextmanager
-def sharing_a_core(worker: psutil.Process) -> Iterator[None]:
-    """A judge and its worker take turns, and waking another core costs as much as a small call."""
-    if sys.platform != "linux":
-        yield
-        return
-    cores = os.sched_getaffinity(0)
-    with suppress(OSError):  # A jailed worker is another user's.
-        here = {psutil.Process().cpu_num()}
-        os.sched_setaffinity(worker.pid, here)
-        os.sched_setaffinity(0, here)
-    try:
-        yield
-    finally:
-        with suppress(OSError):
-            os.sched_setaffinity(0, cores)
 
 
 def _environment(scratch: Path) -> dict[str, str]:

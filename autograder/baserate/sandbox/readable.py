@@ -32,16 +32,17 @@ def open_parts(roots: Iterable[Path], secrets: Sequence[Path]) -> Iterator[Path]
     installs = site.getsitepackages([sys.base_prefix])
     installs += [entry for entry in sys.path if entry.endswith("-packages")]
     closed = {path.resolve() for path in (*map(Path, installs), *secrets)}
+    above = {folder for path in closed for folder in path.parents}
     for root in roots:
-        yield from _without(root.resolve(), closed)
+        yield from _without(root.resolve(), closed, above)
 
 
-def _without(path: Path, closed: set[Path]) -> Iterator[Path]:
+def _without(path: Path, closed: set[Path], above: set[Path]) -> Iterator[Path]:
     if path in closed or not os.path.exists(path):
         return
-    if not any(each.is_relative_to(path) for each in closed):
+    if path not in above:
         yield path
         return
     for child in path.iterdir():
         if child.is_file() or not child.is_symlink():
-            yield from _without(child, closed)
+            yield from _without(child, closed, above)
