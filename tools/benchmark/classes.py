@@ -120,11 +120,13 @@ def one_submission(top: Path, seed: int) -> Iterator[Measure]:
     gradescope = (
         "from baserate.gradescope.autograder import Path, grade; grade(Path.cwd(), 0)['score']"
     )
+    # Under the command's own settings, with which it is quicker.
+    nbgrader = "import baserate.startup as s; s.prepare_process(); import nbgrader.api"
     direct, bundled, in_a_course, importing, nothing = in_turns(
         lambda: seconds("baserate grade submitted --force", course),
         lambda: seconds(f'python -c "{gradescope}"', top),
         lambda: seconds(f"{GRADE} --force", course),
-        lambda: seconds("python -c 'import nbgrader.apps'", course),
+        lambda: seconds(f"python -c '{nbgrader}'", course),
         lambda: seconds("pytest", empty),
     )
     yield Measure("One submission, `baserate grade`", direct, nothing, 3)
