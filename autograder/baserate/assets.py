@@ -23,13 +23,17 @@ def assets_of(exercise: Exercise) -> dict[str, Path]:
 def is_named(name: str, text: str) -> bool:
     """By its file's name; or, unless it is code, by its stem or its folder in quotes."""
     path = Path(name)
-    if any(re.search(rf"(?<![\w-]){re.escape(n)}\b", text) for n in (path.name, quote(path.name))):
+    # `in` goes first, since the text may hold a whole data set and a pattern is far slower.
+    spellings = {each for each in (path.name, quote(path.name)) if each in text}
+    if any(re.search(rf"(?<![\w-]){re.escape(each)}\b", text) for each in spellings):
         return True
     folders = [folder.as_posix() for folder in path.parents[:-1] if folder.name != "data"]
     stems = [path.stem, path.with_suffix("").as_posix().removeprefix("data/")]
+    present = "|".join(re.escape(each) for each in {*stems, *folders} if each in text)
+    if path.suffix == ".py" or not present:
+        return False
     # In a notebook's file, a backslash comes before a quote.
-    quoted = rf"""["']({"|".join(map(re.escape, stems + folders))})(\\?["']|/[*{{"'])"""
-    return path.suffix != ".py" and bool(re.search(quoted, text))
+    return bool(re.search(rf"""["']({present})(\\?["']|/[*{{"'])""", text))
 
 
 def shared_data(exercise: Exercise) -> dict[str, Path]:
