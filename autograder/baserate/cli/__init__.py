@@ -3,12 +3,11 @@
 import importlib
 import sys
 from collections.abc import Sequence
-from contextlib import nullcontext
+from contextlib import ExitStack
 
 from baserate.cli.arguments import build_parser
 from baserate.console import prepare_streams
 from baserate.errors import GraderFault, UserError
-from baserate.grading.spawning import judge_started_ahead
 from baserate.startup import prepare_process
 
 _TEACH_EXTRA = ("dateparser", "latex2mathml", "nbgrader", "nh3", "openpyxl", "tzlocal")
@@ -21,7 +20,11 @@ def main(argv: Sequence[str] | None = None) -> int:
     module, function = arguments.pop("run").split(":")
     prepare_process()
     try:
-        with judge_started_ahead() if arguments.pop("grades", False) else nullcontext():
+        with ExitStack() as stack:
+            if arguments.pop("grades", False):
+                from baserate.grading.spawning import judge_started_ahead
+
+                stack.enter_context(judge_started_ahead())
             command = getattr(importlib.import_module(f"baserate.cli.{module}"), function)
             return command(**arguments) or 0
     except (UserError, GraderFault) as error:
