@@ -40,7 +40,12 @@ def class_of(size, course):
 
 
 def finished(course):
-    return {p.name: p.stat().st_mtime_ns for p in course.glob(".baserate/assignments/hw/*/*.json")}
+    """A save ends with the notebook, and a kill can fall between that and the record."""
+    return {
+        record.name: record.stat().st_mtime_ns
+        for record in course.glob(".baserate/assignments/hw/*/*.json")
+        if (course / "autograded" / record.stem / "hw/hw.ipynb").exists()
+    }
 
 
 def start_until(course, count):
