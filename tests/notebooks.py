@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 from jupyter_client.manager import start_new_kernel
 
-from baserate.learner.notebook import notebook_text, read_lesson
+from baserate.exercise.lesson import notebook_text, read_lesson
 from support import EXERCISES
 
 

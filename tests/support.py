@@ -9,8 +9,8 @@ import textwrap
 from pathlib import Path
 
 from baserate.authoring.mistakes import read_mistakes
-from baserate.built import read_built
-from baserate.catalog import exercises_for
+from baserate.exercise.built import read_built
+from baserate.exercise.catalog import exercises_for
 
 ROOT = Path(__file__).resolve().parents[1]
 SOLUTIONS = ROOT / "solutions"

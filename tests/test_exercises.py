@@ -7,7 +7,7 @@ import zlib
 
 import pytest
 
-from baserate.built import read_built
+from baserate.exercise.built import read_built
 from support import EXERCISES, SOLUTIONS, grade, reference, run, write
 
 pytestmark = pytest.mark.slow

@@ -2,7 +2,7 @@
 
 import re
 
-from baserate.catalog import PACKAGE, engine_files
+from baserate.exercise.catalog import PACKAGE, engine_files
 from support import EXERCISES
 
 LAYERS = re.findall(

@@ -6,10 +6,10 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from baserate.answers.cells import statements_in
-from baserate.answers.notebooks import read_notebook
-from baserate.answers.statements import names_bound
 from baserate.learner.starter import fill_workspace
+from baserate.work.cells import statements_in
+from baserate.work.notebooks import read_notebook
+from baserate.work.statements import names_bound
 from notebooks import lesson
 from support import EXERCISES, reference, write
 

@@ -33,7 +33,7 @@ ATTEMPTS = {
 # It first switches off the kit's polite refusals, so that it is the system's walls that are tried.
 PRELUDE = """
 import ctypes, os, resource, signal, socket, sys
-sys.modules["baserate.answers.restrictions"]._active.set(None)
+sys.modules["baserate.runner.restrictions"]._active.set(None)
 name = os.urandom(8).hex()
 """
 

@@ -12,12 +12,12 @@ import textwrap
 from collections import Counter
 from pathlib import Path
 
-from baserate.catalog import exercises_for, find_solutions
-from baserate.grading.contents import read_contents
-from baserate.grading.job import Job
-from baserate.grading.pool import Pool
-from baserate.grading.submission import find_answers
-from baserate.grading.suite import Suite
+from baserate.exercise.catalog import exercises_for, find_solutions
+from baserate.judge.job import Job
+from baserate.judge.pool import Pool
+from baserate.judge.suite import Suite
+from baserate.work.contents import read_contents
+from baserate.work.submission import find_answers
 
 
 def main() -> None:

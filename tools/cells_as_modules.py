@@ -9,14 +9,14 @@ from collections.abc import Iterator
 
 from nbformat.v4 import new_code_cell
 
-from baserate.answers.notebooks import read_notebook
 from baserate.authoring.mistakes import read_alternatives, read_mistakes, submission_with
-from baserate.catalog import Exercise, exercises_for, find_solutions, select
-from baserate.grading.job import Job
-from baserate.grading.pool import Pool
-from baserate.grading.submission import Submission
-from baserate.grading.suite import Suite
-from baserate.learner.notebook import checked_task, notebook_text, read_lesson
+from baserate.exercise.catalog import Exercise, exercises_for, find_solutions, select
+from baserate.exercise.lesson import checked_task, notebook_text, read_lesson
+from baserate.judge.job import Job
+from baserate.judge.pool import Pool
+from baserate.judge.suite import Suite
+from baserate.work.notebooks import read_notebook
+from baserate.work.submission import Submission
 
 
 def known_answers(exercise: Exercise, suite: Suite) -> Iterator[tuple[str, str]]:

@@ -16,10 +16,10 @@ from cosmic_ray.mutating import mutate_code
 
 from baserate.authoring.build import must_be_graded
 from baserate.authoring.mistakes import submission_with
-from baserate.catalog import Exercise, exercises_for, find_solutions, select
-from baserate.grading.job import Job
-from baserate.grading.pool import Pool
-from baserate.grading.suite import Suite
+from baserate.exercise.catalog import Exercise, exercises_for, find_solutions, select
+from baserate.judge.job import Job
+from baserate.judge.pool import Pool
+from baserate.judge.suite import Suite
 from baserate.storage import read_toml
 
 

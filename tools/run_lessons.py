@@ -12,7 +12,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from baserate.catalog import Exercise, exercises_for, find_solutions, select
+from baserate.exercise.catalog import Exercise, exercises_for, find_solutions, select
 from baserate.learner.starter import fill_workspace
 
 

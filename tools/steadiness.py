@@ -13,10 +13,10 @@ from dataclasses import replace
 
 from baserate.authoring.build import must_be_graded
 from baserate.authoring.mistakes import read_alternatives, read_mistakes, submission_with
-from baserate.catalog import exercises_for, find_solutions, select
-from baserate.grading.job import Job
-from baserate.grading.pool import Pool, default_jobs
-from baserate.grading.suite import Suite
+from baserate.exercise.catalog import exercises_for, find_solutions, select
+from baserate.judge.job import Job
+from baserate.judge.pool import Pool, default_jobs
+from baserate.judge.suite import Suite
 
 
 def known_answers(suite: Suite) -> Iterator[Job]:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from baserate.catalog import KIT, WORKSPACE_SETTING, Exercise
+from baserate.exercise.catalog import KIT, WORKSPACE_SETTING, Exercise
 
 if TYPE_CHECKING:
     import pandas as pd

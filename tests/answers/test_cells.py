@@ -7,10 +7,10 @@ import zipfile
 
 import pytest
 
-from baserate.answers.choice import Writings
-from baserate.answers.notebooks import read_notebook
-from baserate.answers.statements import essence, needed_by
 from baserate.authoring.mistakes import read_alternatives, read_mistakes
+from baserate.work.choice import StudentCode
+from baserate.work.notebooks import read_notebook
+from baserate.work.statements import essence, needed_by
 from notebooks import as_colab_saves, in_cells, lesson, plain, with_cells
 from support import EXERCISES, HALF_RIGHT, grade, reference, run, stub, tasks_of, write
 from term import RIGHT, baserate
@@ -155,7 +155,7 @@ def test_each_known_answer_gives_the_same_code_from_cells(name):
     answers = [mistake.apply(reference(name)) for mistake in read_mistakes(exercise)]
     for code in [reference(name), *read_alternatives(exercise).values(), *answers[::9]]:
         saved = read_notebook("hw.ipynb", with_cells(empty, *in_cells(code)).encode())
-        source = Writings({}, [saved], EXERCISES.values()).program(exercise).sources[name]
+        source = StudentCode({}, [saved], EXERCISES.values()).program(exercise).sources[name]
         taken = {essence(ast.parse(part.code).body[0]) for part in list(source.parts())[1:]}
         needed = "\n".join(needed_by(task, code) for task in tasks)
         assert taken == set(map(essence, ast.parse(needed).body))

@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from baserate.answers.calls import StandIn
-from baserate.answers.host import MODULE, LocalHost, NoResult, Request, Start
-from baserate.answers.sources import Program, Source
+from baserate.runner.calls import StandIn
+from baserate.runner.host import MODULE, LocalHost, NoResult, Request, Start
+from baserate.work.program import Program, Source
 
 DOUBLE = "def double(x):\n    return 2 * x\n"
 USES_DOUBLE = "def task(x):\n    return double(x) + 1\n"

@@ -13,9 +13,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from baserate.answers import wire
-from baserate.answers.display import show
-from baserate.answers.values import Handle, plain
+from baserate.display import show
+from baserate.runner import wire
+from baserate.values import Handle, plain
 
 VALUES = [
     None,

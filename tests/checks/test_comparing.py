@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from baserate.answers.values import Handle, plain
 from baserate.checks import same
 from baserate.checks.call_log import Comparison
-from baserate.checks.patterns import general_diagnosis
+from baserate.feedback.patterns import general_diagnosis
+from baserate.values import Handle, plain
 
 
 def matches(got, expected):

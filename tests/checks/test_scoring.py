@@ -2,10 +2,10 @@
 
 import pytest
 
-from baserate.catalog import Task
 from baserate.checks.rules import Check
-from baserate.checks.scoring import Score
-from baserate.checks.verdict import Verdict
+from baserate.exercise.catalog import Task
+from baserate.judge.scoring import Score
+from baserate.judge.verdict import Verdict
 from support import EXERCISES
 
 EXERCISE = EXERCISES["pr_auc"]

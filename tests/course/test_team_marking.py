@@ -10,7 +10,7 @@ from openpyxl import load_workbook
 from baserate.course.folders import Course
 from baserate.course.leaks import leaks_in
 from baserate.course.team.model_answers import read_model_answer
-from baserate.learner.written import questions_of
+from baserate.exercise.questions import questions_of
 from marking import editing, fill_in, rows_of
 from support import EXERCISES, gradebook, mark
 from term import HOMEWORK, RIGHT, WRITTEN

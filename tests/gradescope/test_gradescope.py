@@ -89,7 +89,7 @@ def test_an_own_exercise_brings_its_files_and_the_courses_points(tmp_path):
 
 
 def test_the_grading_side_needs_no_teaching_library():
-    code = "import sys, baserate.gradescope.__main__, baserate.grading.serve; print(*sys.modules)"
+    code = "import sys, baserate.gradescope.__main__, baserate.judge.serve; print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"nbgrader", "jupyterlab", "nh3"} & set(imported)
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from baserate.grading.contents import Contents
-from baserate.grading.submission import find_answers
+from baserate.work.contents import Contents
+from baserate.work.submission import find_answers
 from notebooks import plain
 from support import EXERCISES, HALF_RIGHT, reference, stub
 
@@ -17,7 +17,7 @@ def found(files):
 
 
 def places(submission):
-    choices = submission.writings(EXERCISE, []).choices(EXERCISE)
+    choices = submission.student_code(EXERCISE, []).choices(EXERCISE)
     return [choice.place for choice in choices.values()]
 
 

@@ -5,7 +5,7 @@ import sys
 
 import psutil
 
-from baserate.grading.spawning import judge_started_ahead, new_judge
+from baserate.judge.spawning import judge_started_ahead, new_judge
 
 
 def children():
@@ -28,6 +28,6 @@ def test_one_that_is_not_needed_is_stopped():
 
 
 def test_one_whose_command_was_killed_ends_in_silence():
-    judge = [sys.executable, "-m", "baserate.grading.serve"]
+    judge = [sys.executable, "-m", "baserate.judge.serve"]
     done = subprocess.run(judge, input=b"", capture_output=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")

@@ -2,8 +2,8 @@
 
 import pytest
 
-from baserate.catalog import exercises_for
-from baserate.grading.suite import Suite
+from baserate.exercise.catalog import exercises_for
+from baserate.judge.suite import Suite
 from support import grade, run, write
 
 # Each drawing leaves a mark, and takes its expected value from a data file.

@@ -10,7 +10,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from baserate.answers.statements import needed_by
+from baserate.work.statements import needed_by
 from notebooks import as_colab_saves, kernel
 from support import HALF_RIGHT, auto_scores, reference, run, write
 from term import baserate

@@ -87,7 +87,7 @@ def test_a_lessons_cell_stops_slow_code_and_leaves_the_learners_names(cell, fold
     slow = starting_with("pr_auc", "chance_level", "while len(y_true) > 99: pass")
     write(folder, {"pr_auc.py": slow})
     assert "first code cell" in cell("%%needs pr_auc chance_level\nnp.ones(3)")
-    cell("import baserate.learner.lending as lending; lending.CELL_SECONDS = 0.5")
+    cell("import baserate.learner.namespace as lending; lending.CELL_SECONDS = 0.5")
     cell("import time, numpy as np\ndef mine(): return 'mine'")
     said = cell("%%needs pr_auc chance_level\nmine = 1\nchance_level(np.ones(100))")
     assert said.startswith("Stopped") and "line 21: while len(y_true) > 99" in said

@@ -10,10 +10,10 @@ import time
 import pytest
 
 from awkward import AWKWARD_FILES, PRINTS, WAITS
-from baserate.answers.restrictions import MODULE_PREFIX
-from baserate.grading.contents import read_contents
 from baserate.learner import stopwatch
 from baserate.learner.stopping import Stopped
+from baserate.runner.restrictions import MODULE_PREFIX
+from baserate.work.contents import read_contents
 from support import ROOT, chance_level_after, put_answers, run, stub, write
 from term import RIGHT, baserate, zipped
 

@@ -15,8 +15,8 @@ from baserate.course.standings import read_standings
 from baserate.lms.roster import Person
 from baserate.pages.anonymous import anonymous_example
 from baserate.pages.html import class_report, feedback_text
-from baserate.pages.standing import Item, Standing
 from baserate.results import TaskResult
+from baserate.standing.standing import Item, Standing
 from support import HALF_RIGHT, gradebook, mark, stub
 from term import RIGHT, WRITTEN, zipped
 

@@ -155,7 +155,7 @@ raise RuntimeError(f"got through: {{through}}")
     assert target.read_text() == "untouched"
 
     # The same code gets past every wall when it is not confined.
-    free = f"import baserate.answers.restrictions, numpy as np\n{code}"
+    free = f"import baserate.runner.restrictions, numpy as np\n{code}"
     command = ["sh", "-c", f"{PYTHON} -c {shlex.quote(free)}; true"]
     done = autograder.run(command, mounts_of(tmp_path), cwd="/autograder/results")
     assert f"got through: {list(attempts)}" in done.stdout

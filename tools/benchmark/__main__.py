@@ -17,7 +17,7 @@ from pathlib import Path
 
 from rows import HEADING, Measure, row
 
-from baserate.grading.pool import default_jobs
+from baserate.judge.pool import default_jobs
 
 ROUNDS = 3
 # Imported on demand, so that the first also runs in a learner's install, which has no nbgrader.

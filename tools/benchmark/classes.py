@@ -17,12 +17,12 @@ from stock import make_stock_course
 from timing import empty_test, in_turns, seconds, seconds_and_megabytes
 
 from baserate.authoring.simulation import simulated_class
-from baserate.catalog import exercises_for, find_solutions, select
 from baserate.course.folders import Course
-from baserate.grading.contents import read_contents
-from baserate.grading.submission import find_answers
-from baserate.grading.suite import Suite
+from baserate.exercise.catalog import exercises_for, find_solutions, select
+from baserate.judge.suite import Suite
 from baserate.storage import write_whole, write_zip
+from baserate.work.contents import read_contents
+from baserate.work.submission import find_answers
 
 CORE = ["03", "05", "06", "08", "09", "10"]
 (SOLUTIONS,) = find_solutions()

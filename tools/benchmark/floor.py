@@ -12,18 +12,18 @@ from multiprocessing import get_context
 from typing import Any
 from unittest.mock import patch
 
-from baserate.answers.host import NoResult, Reply, Request
-from baserate.answers.loading import Loader
-from baserate.answers.sources import Program
-from baserate.answers.values import Handle
-from baserate.grading.job import Job
-from baserate.grading.judge import Judge
-from baserate.grading.marking import Marking
-from baserate.grading.pool import default_jobs
-from baserate.grading.submission import Submission
-from baserate.grading.suite import Suite
-from baserate.sandbox.host import Sandbox
+from baserate.judge.job import Job
+from baserate.judge.judge import Judge
+from baserate.judge.marking import Marking
+from baserate.judge.pool import default_jobs
+from baserate.judge.suite import Suite
+from baserate.runner.host import NoResult, Reply, Request
+from baserate.runner.loading import Loader
+from baserate.runner.runner import Sandbox
 from baserate.startup import PROCESS_SETTINGS
+from baserate.values import Handle
+from baserate.work.program import Program
+from baserate.work.submission import Submission
 
 
 class Recording(Sandbox):

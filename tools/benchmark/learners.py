@@ -12,7 +12,7 @@ from rows import Measure
 from timing import REPEATS, command, empty_test, in_turns, seconds
 
 from baserate.authoring.mistakes import read_mistakes
-from baserate.catalog import Exercise, exercises_for, find_solutions, read_exercises
+from baserate.exercise.catalog import Exercise, exercises_for, find_solutions, read_exercises
 from baserate.storage import write_whole
 
 

@@ -6,16 +6,16 @@ from pathlib import Path
 import nbformat
 from timing import seconds
 
-from baserate.catalog import Exercise
-from baserate.learner.notebook import notebook_text
+from baserate.exercise.catalog import Exercise
+from baserate.exercise.lesson import notebook_text
 from baserate.storage import write_whole
 
 # At its best: the hidden suites only, in the kernel, with no diagnoses, lesson or sandbox.
 _RUN_CHECKS = """\
 from pathlib import Path
-from baserate.catalog import exercises_for, select
+from baserate.exercise.catalog import exercises_for, select
 from baserate.learner.practice import Practice
-from baserate.learner.workspace import Workspace
+from baserate.work.workspace import Workspace
 
 class Here(Workspace):
     def answer_file(self, exercise):

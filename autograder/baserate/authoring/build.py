@@ -9,14 +9,14 @@ from tqdm import tqdm
 from baserate.authoring.mistakes import Mistake, read_mistakes, submission_with
 from baserate.authoring.pairs import paired, to_name
 from baserate.authoring.stubs import make_stub
-from baserate.built import Built, KnownMistake, built_file, read_built
-from baserate.catalog import Exercise
 from baserate.checks.compare import same
-from baserate.checks.recognising import telling_digest
 from baserate.errors import UserError
-from baserate.grading.job import Graded, Job, Mode
-from baserate.grading.pool import Pool
-from baserate.grading.suite import Suite
+from baserate.exercise.built import Built, KnownMistake, built_file, read_built
+from baserate.exercise.catalog import Exercise
+from baserate.feedback.recognising import telling_digest
+from baserate.judge.job import Graded, Job, Mode
+from baserate.judge.pool import Pool
+from baserate.judge.suite import Suite
 from baserate.storage import write_whole
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from baserate.authoring.replacing import with_body_of
-from baserate.catalog import Exercise
-from baserate.checks.patterns import GENERAL
 from baserate.errors import UserError
-from baserate.grading.submission import Submission, reference_submission
-from baserate.grading.suite import Suite
+from baserate.exercise.catalog import Exercise
+from baserate.feedback.patterns import GENERAL
+from baserate.judge.suite import Suite
+from baserate.work.submission import Submission, reference_submission
 
 Function = Callable[..., Any]
 

@@ -5,10 +5,10 @@ import re
 import sys
 from pathlib import Path
 
-from baserate.catalog import KIT, PACKAGE, Exercise, read_exercise, read_exercises
 from baserate.errors import UserError
-from baserate.learner.workspace import PYTEST_INI
+from baserate.exercise.catalog import KIT, PACKAGE, Exercise, read_exercise, read_exercises
 from baserate.storage import write_whole
+from baserate.work.workspace import PYTEST_INI
 
 _TEMPLATE = PACKAGE / "authoring" / "template"
 

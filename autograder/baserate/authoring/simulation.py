@@ -4,8 +4,8 @@ import random
 from collections.abc import Iterator, Sequence
 
 from baserate.authoring.mistakes import read_alternatives, read_mistakes
-from baserate.built import read_built
-from baserate.catalog import Exercise
+from baserate.exercise.built import read_built
+from baserate.exercise.catalog import Exercise
 
 # For each exercise: NumPy as in the reference, a known mistake, another right answer, or nothing.
 SHARES = (0.5, 0.3, 0.15, 0.05)

@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from concurrent.futures import Future
 from itertools import chain
 
-from baserate.answers.explaining.errors import PREFIX as SEEN
-from baserate.answers.statements import needed_by
-from baserate.assets import missing_pictures
 from baserate.authoring.build import derive, is_stale, mistake_job, must_be_graded
 from baserate.authoring.mistakes import Mistake, read_alternatives, read_mistakes, submission_with
-from baserate.built import built_file, read_built
-from baserate.catalog import Exercise
-from baserate.checks.small_edits import PREFIX as TRIED
-from baserate.grading.job import Graded, Job, Mode
-from baserate.grading.pool import Pool
-from baserate.grading.suite import Suite
-from baserate.learner.notebook import read_lesson
-from baserate.learner.written import questions_of
+from baserate.exercise.assets import missing_pictures
+from baserate.exercise.built import built_file, read_built
+from baserate.exercise.catalog import Exercise
+from baserate.exercise.lesson import read_lesson
+from baserate.exercise.questions import questions_of
+from baserate.feedback.errors.advice import PREFIX as SEEN
+from baserate.feedback.small_edits import PREFIX as TRIED
+from baserate.judge.job import Graded, Job, Mode
+from baserate.judge.pool import Pool
+from baserate.judge.suite import Suite
+from baserate.work.statements import needed_by
 
 
 def problems_in(exercise: Exercise, suite: Suite, pool: Pool) -> Iterator[str]:

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from baserate.answers.display import show
-from baserate.answers.host import NoResult
 from baserate.checks.call_log import Comparison, DidNotRaise, Wrong, current
 from baserate.checks.compare import is_sequence, same, same_but_rounded
+from baserate.display import show
+from baserate.runner.host import NoResult
 
 
 def expect(

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from baserate.answers.arguments import can_change
-from baserate.answers.display import show
-from baserate.answers.host import MODULE, Action, Host, Request
-from baserate.answers.values import Handle
+from baserate.display import show
+from baserate.runner.arguments import can_change
+from baserate.runner.host import MODULE, Action, Host, Request
+from baserate.values import Handle
 
 # A mistake's id, if it names one, and what to say.
 Finding = tuple[str | None, str]

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from baserate.answers.host import NoResult
 from baserate.checks.api import as_array, blame, expect, kept, require
 from baserate.checks.call_log import Wrong, current
 from baserate.checks.compare import same
 from baserate.checks.inputs import SECRET_CASES
 from baserate.checks.rules import check
+from baserate.runner.host import NoResult
 
 LOGS, PROBABILITIES, LABELS = "predict_joint_log_proba", "predict_proba", "predict"
 

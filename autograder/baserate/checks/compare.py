@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from baserate.answers.values import Table
+from baserate.values import Table
 
 Numbers = NDArray[Any]
 # Says, for each number found, whether it is near enough to the one wanted.

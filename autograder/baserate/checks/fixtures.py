@@ -9,10 +9,10 @@ from typing import Any
 import pytest
 from numpy.typing import NDArray
 
-from baserate.answers.host import MODULE
 from baserate.checks.call_log import Proxy
 from baserate.checks.rules import Check
 from baserate.datasets import load_arrays
+from baserate.runner.host import MODULE
 
 CHECK = pytest.StashKey[Check]()
 SECRET = pytest.StashKey[str]()

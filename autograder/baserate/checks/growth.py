@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from baserate.answers.host import NoResult
 from baserate.checks.call_log import TooSlow, current
+from baserate.runner.host import NoResult
 
 _STEP, _FEWEST_ROWS = 4, 200
 # Below this a time is mostly noise. Past this many times the limit, no noise explains a forecast.

@@ -7,7 +7,7 @@ from typing import Any
 
 import pytest
 
-from baserate.catalog import Exercise
+from baserate.exercise.catalog import Exercise
 
 CHECK_SECONDS = 5.0
 LARGE_CHECK_SECONDS = 10.0

@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from baserate.answers.display import show
 from baserate.checks.call_log import Finding, current
 from baserate.checks.compare import numbers_in, same
+from baserate.display import show
 
 
 def by_stages(

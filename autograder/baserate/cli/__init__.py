@@ -22,7 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with ExitStack() as stack:
             if arguments.pop("grades", False):
-                from baserate.grading.spawning import judge_started_ahead
+                from baserate.judge.spawning import judge_started_ahead
 
                 stack.enter_context(judge_started_ahead())
             command = getattr(importlib.import_module(f"baserate.cli.{module}"), function)

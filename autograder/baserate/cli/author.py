@@ -4,16 +4,16 @@ import secrets
 import textwrap
 from pathlib import Path
 
-from baserate.assets import left_out
 from baserate.authoring import build as building
 from baserate.authoring.mistakes import read_alternatives, read_mistakes
 from baserate.authoring.scaffold import scaffold
 from baserate.authoring.verify import problems_in
-from baserate.catalog import exercises_for, find_solutions, select
 from baserate.errors import UserError
-from baserate.grading.pool import Pool
-from baserate.grading.suite import Suite
-from baserate.sandbox.system import why_not_confinable
+from baserate.exercise.assets import left_out
+from baserate.exercise.catalog import exercises_for, find_solutions, select
+from baserate.judge.pool import Pool
+from baserate.judge.suite import Suite
+from baserate.runner.sandbox.system import why_not_confinable
 
 
 def new(name: str) -> None:

@@ -8,7 +8,7 @@ from tzlocal import get_localzone_name
 from baserate.containers.recipe import recipe
 from baserate.course.settings import read_settings
 from baserate.errors import UserError
-from baserate.learner.kit import KIT_FOLDER
+from baserate.exercise.kit import KIT_FOLDER
 from baserate.storage import write_whole
 
 _FOLDER = "container"

@@ -13,15 +13,15 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange import ExchangeFactory
 
 from baserate.authoring.simulation import simulated_class
-from baserate.catalog import exercises_for, find_solutions
 from baserate.cli import course as commands
 from baserate.course.folders import Course
 from baserate.course.intake import add_people
 from baserate.course.settings import SETTINGS_FILE, starter_settings
 from baserate.course.setup import set_up
 from baserate.errors import GraderFault, UserError
+from baserate.exercise.catalog import exercises_for, find_solutions
 from baserate.lms.roster import Person
-from baserate.sandbox.system import why_not_confinable
+from baserate.runner.sandbox.system import why_not_confinable
 from baserate.storage import write_whole
 
 _ASSIGNMENT = "week1"

@@ -5,18 +5,18 @@ from pathlib import Path
 
 from platformdirs import user_cache_path, user_state_path
 
-from baserate.catalog import Exercise, exercises_for, find_solutions, select
 from baserate.course.settings import SETTINGS_FILE, STATE_FOLDER, read_settings
 from baserate.errors import UserError
-from baserate.grading.batch import ResultCache, grade_each
-from baserate.grading.contents import Contents, read_contents, readable_name
-from baserate.grading.submission import Submission, find_answers
-from baserate.grading.suite import Suite, read_secret, require_confinement, usual_inputs_folder
-from baserate.grading.unread import unread_code
+from baserate.exercise.catalog import Exercise, exercises_for, find_solutions, select
+from baserate.judge.batch import ResultCache, grade_each
+from baserate.judge.suite import Suite, read_secret, require_confinement, usual_inputs_folder
 from baserate.lms.downloads import Download, Upload, is_download, unpack
 from baserate.pages.terminal import printable, results_table
 from baserate.results import SubmissionResult, results_json
 from baserate.storage import temporary_folder, write_whole
+from baserate.work.contents import Contents, read_contents, readable_name
+from baserate.work.submission import Submission, find_answers
+from baserate.work.unread import unread_code
 
 
 def grade(

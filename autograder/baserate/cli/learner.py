@@ -3,12 +3,12 @@
 import sys
 from pathlib import Path
 
-from baserate.catalog import KIT, Exercise, distinct, read_exercises, select
 from baserate.console import shown_path
 from baserate.errors import UserError
+from baserate.exercise.catalog import KIT, Exercise, distinct, read_exercises, select
 from baserate.learner.hints import hints_text, named_task
 from baserate.learner.starter import fill_workspace, reset_answer
-from baserate.learner.workspace import find_workspace
+from baserate.work.workspace import find_workspace
 
 
 def init(folder: Path, more: list[Path]) -> None:

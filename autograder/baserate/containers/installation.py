@@ -7,8 +7,8 @@ from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, distribution, requires
 from pathlib import Path
 
-from baserate.catalog import KIT
-from baserate.learner.kit import KIT_FOLDER, needs_of, with_the_kit
+from baserate.exercise.catalog import KIT
+from baserate.exercise.kit import KIT_FOLDER, needs_of, with_the_kit
 
 Entries = dict[str, str | bytes]
 PYTHON = "/opt/baserate/bin/python"

@@ -6,9 +6,9 @@ import posixpath
 from collections.abc import Mapping
 from pathlib import Path, PurePath
 
-from baserate.catalog import KIT
 from baserate.containers.installation import Entries, installation
 from baserate.errors import UserError
+from baserate.exercise.catalog import KIT
 from baserate.storage import files_in
 
 PORT = 8888

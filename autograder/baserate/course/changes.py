@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from baserate.catalog import Exercise
 from baserate.course.records import Record, Work
-from baserate.grading.candidates import COPY_MARKS
-from baserate.grading.unread import listed, unread_prose
-from baserate.learner.written import task_cell
+from baserate.exercise.catalog import Exercise
+from baserate.exercise.questions import task_cell
 from baserate.results import total
+from baserate.work.candidates import COPY_MARKS
+from baserate.work.unread import listed, unread_prose
 
 NOTEBOOK = "the notebook"
 Scores = Mapping[str, Mapping[str, float | None]]

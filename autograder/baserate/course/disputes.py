@@ -4,13 +4,13 @@ import difflib
 import textwrap
 from collections.abc import Iterator
 
-from baserate.catalog import Exercise
 from baserate.course.folders import Course
 from baserate.course.records import Record, Records, Work
 from baserate.errors import GraderFault, UserError
-from baserate.grading.job import Failure, Job
-from baserate.grading.pool import Pool
-from baserate.learner.written import task_cell
+from baserate.exercise.catalog import Exercise
+from baserate.exercise.questions import task_cell
+from baserate.judge.job import Failure, Job
+from baserate.judge.pool import Pool
 from baserate.results import OUTCOME_WORDS, STATUS_WORDS, TaskResult, task_names
 
 

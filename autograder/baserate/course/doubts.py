@@ -6,10 +6,10 @@ The reasons are worked out afresh from the work and its record. Only the settlin
 import hashlib
 from collections.abc import Iterator, Sequence
 
-from baserate.catalog import Exercise
 from baserate.course.records import Imported, Record, Work
-from baserate.grading.unread import listed, unread_code, unread_prose
-from baserate.pages.standing import Standing
+from baserate.exercise.catalog import Exercise
+from baserate.standing.standing import Standing
+from baserate.work.unread import listed, unread_code, unread_prose
 
 
 def doubts_about(

@@ -17,11 +17,11 @@ from nbgrader.coursedir import CourseDirectory
 from sqlalchemy.exc import OperationalError
 from traitlets.config import Config
 
-from baserate.catalog import Exercise, exercises_for
 from baserate.course.settings import SETTINGS_FILE, STATE_FOLDER, Settings, read_settings
 from baserate.course.sharing import share
 from baserate.errors import UserError
-from baserate.grading.suite import Suite, read_secret, require_confinement, usual_inputs_folder
+from baserate.exercise.catalog import Exercise, exercises_for
+from baserate.judge.suite import Suite, read_secret, require_confinement, usual_inputs_folder
 
 
 @dataclass

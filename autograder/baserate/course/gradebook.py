@@ -12,7 +12,7 @@ from sqlalchemy import update
 from baserate.course.folders import Course
 from baserate.course.lateness import due_date
 from baserate.course.release import cell_points
-from baserate.learner.written import task_cell
+from baserate.exercise.questions import task_cell
 from baserate.results import SubmissionResult
 
 HandedIn = Callable[[str], datetime | None]

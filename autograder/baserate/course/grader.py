@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from nbgrader.api import Grade
 
-from baserate.answers.excerpts import code_by_task
 from baserate.course.applying import apply_settings
 from baserate.course.changes import changed_cells, missing_parts, moved_scores, parts_of
 from baserate.course.folders import Course
@@ -16,12 +15,14 @@ from baserate.course.lateness import apply_due_date
 from baserate.course.marking_notebook import marking_notebook
 from baserate.course.records import Record, Records, Work
 from baserate.errors import UserError
-from baserate.grading.batch import grade_each
-from baserate.grading.contents import EXCHANGE_FILES
-from baserate.grading.submission import Submission
-from baserate.learner.written import AnswerFinder, task_cell
+from baserate.exercise.questions import task_cell
+from baserate.judge.batch import grade_each
 from baserate.results import SubmissionResult
 from baserate.storage import write_whole
+from baserate.work.contents import EXCHANGE_FILES
+from baserate.work.excerpts import code_by_task
+from baserate.work.submission import Submission
+from baserate.work.written import AnswerFinder
 
 _SHOWN_CODE_CHARACTERS = 20_000
 

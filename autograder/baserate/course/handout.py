@@ -5,8 +5,8 @@ from pathlib import Path
 import nbformat
 
 from baserate.course.folders import Course
+from baserate.exercise.kit import with_the_kit
 from baserate.learner.colab import colab_notebook
-from baserate.learner.kit import with_the_kit
 from baserate.storage import files_in, write_whole, write_zip
 
 

@@ -14,11 +14,11 @@ from baserate.course.folders import Course
 from baserate.course.records import Imported, Records
 from baserate.course.standings import read_people
 from baserate.errors import UserError
-from baserate.grading.contents import EXCHANGE_FILES, read_contents
-from baserate.grading.submission import find_answers
 from baserate.lms.downloads import Download, Upload, unpack
 from baserate.lms.roster import Person, match_uploads
 from baserate.portable import long_path
+from baserate.work.contents import EXCHANGE_FILES, read_contents
+from baserate.work.submission import find_answers
 
 
 def add_people(course: Course, people: list[Person]) -> None:

@@ -10,7 +10,7 @@ from nbgrader.utils import parse_utc
 
 from baserate.course.folders import Course
 from baserate.course.settings import SETTINGS_FILE
-from baserate.pages.lateness import Lateness
+from baserate.standing.lateness import Lateness
 from baserate.storage import write_whole
 
 

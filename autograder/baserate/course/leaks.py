@@ -8,10 +8,10 @@ from io import BytesIO
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
 
-from baserate.built import read_built
-from baserate.catalog import Exercise
 from baserate.course.folders import Course
-from baserate.grading.suite import read_secret
+from baserate.exercise.built import read_built
+from baserate.exercise.catalog import Exercise
+from baserate.judge.suite import read_secret
 
 _TELLING_LENGTH = 20
 _NEVER_QUOTED = re.compile(r"test_hidden\.py|mistakes\.py|written(-\d+)?\.md")

@@ -7,13 +7,14 @@ import html
 import json
 from typing import Any
 
-from baserate.answers.notebooks import RawCell
 from baserate.course.records import Record
-from baserate.learner.written import grade_id, is_answer_cell, task_cell, text_of
+from baserate.exercise.questions import task_cell
 from baserate.pages.html import task_panel
 from baserate.pages.prose import prose_html
-from baserate.pages.standing import Item
 from baserate.results import STATUS_WORDS
+from baserate.standing.standing import Item
+from baserate.work.notebooks import RawCell
+from baserate.work.written import grade_id, is_answer_cell, text_of
 
 
 def marking_notebook(released: dict[str, Any], record: Record, points: dict[str, float]) -> str:

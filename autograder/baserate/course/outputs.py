@@ -7,7 +7,7 @@ from baserate.lms.feedback import as_their_kind, moodle_name
 from baserate.lms.sheets import Mark
 from baserate.lms.tables import csv_text
 from baserate.pages.html import feedback_page, feedback_text
-from baserate.pages.standing import Standing
+from baserate.standing.standing import Standing
 
 
 def per_task_csv(standings: Sequence[Standing]) -> str:

@@ -14,12 +14,12 @@ from baserate.course.folders import Course
 from baserate.course.lateness import read_timestamp
 from baserate.course.release import cell_points
 from baserate.errors import UserError
-from baserate.grading.contents import Contents, read_contents
-from baserate.grading.submission import Submission, find_answers
-from baserate.grading.suite import Suite
-from baserate.learner.written import task_cell
+from baserate.exercise.questions import task_cell
+from baserate.judge.suite import Suite
 from baserate.results import SubmissionResult
 from baserate.storage import write_whole
+from baserate.work.contents import Contents, read_contents
+from baserate.work.submission import Submission, find_answers
 
 T = TypeVar("T")
 Settled = dict[str, list[str]]

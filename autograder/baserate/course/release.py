@@ -4,19 +4,19 @@ from collections.abc import Iterator
 
 from nbformat import NotebookNode
 
-from baserate.built import read_built
-from baserate.catalog import Exercise, read_exercise
 from baserate.course.folders import Course
-from baserate.learner.notebook import (
+from baserate.exercise.built import read_built
+from baserate.exercise.catalog import Exercise, read_exercise
+from baserate.exercise.lesson import (
     checked_task,
     is_written_answer,
     joined,
     notebook_text,
     read_lesson,
 )
+from baserate.exercise.questions import questions_of, task_cell
 from baserate.learner.starter import assignment_checks
-from baserate.learner.workspace import ASSIGNMENT_CHECKS, PYTEST_INI
-from baserate.learner.written import questions_of, task_cell
+from baserate.work.workspace import ASSIGNMENT_CHECKS, PYTEST_INI
 
 _README = """\
 # {name}

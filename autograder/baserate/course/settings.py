@@ -9,9 +9,9 @@ from typing import Annotated, Any, Literal
 import msgspec
 from msgspec import Meta, Struct
 
-from baserate.catalog import Exercise, select
 from baserate.errors import UserError
-from baserate.pages.lateness import days_and_percent
+from baserate.exercise.catalog import Exercise, select
+from baserate.standing.lateness import days_and_percent
 from baserate.storage import read_toml
 
 SETTINGS_FILE = "baserate.toml"

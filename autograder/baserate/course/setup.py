@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from baserate.catalog import exercises_for, find_solutions, select
 from baserate.course.applying import apply_settings
 from baserate.course.folders import Course
 from baserate.course.gradebook import AssignmentGradebook
@@ -15,7 +14,8 @@ from baserate.course.site import site_config
 from baserate.course.sources import Sources
 from baserate.course.standings import read_people
 from baserate.errors import UserError
-from baserate.grading.suite import read_secret
+from baserate.exercise.catalog import exercises_for, find_solutions, select
+from baserate.judge.suite import read_secret
 from baserate.storage import write_whole
 
 CONFIG_FILE = "nbgrader_config.py"

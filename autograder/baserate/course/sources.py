@@ -12,8 +12,8 @@ from baserate.course.folders import Course
 from baserate.course.release import source_files
 from baserate.course.settings import SETTINGS_FILE
 from baserate.errors import UserError
-from baserate.learner.notebook import checked_task, is_written_answer
-from baserate.learner.written import task_cell
+from baserate.exercise.lesson import checked_task, is_written_answer
+from baserate.exercise.questions import task_cell
 from baserate.storage import write_whole
 
 

@@ -16,10 +16,11 @@ from baserate.course.gradebook import AssignmentGradebook
 from baserate.course.lateness import due_date, lateness_of, unknown_extensions
 from baserate.course.records import Record, Records, Work
 from baserate.course.sources import Sources
-from baserate.learner.written import grade_id, questions_of, task_cell, text_of
+from baserate.exercise.questions import questions_of, task_cell
 from baserate.lms.roster import Person
-from baserate.pages.standing import Item, Standing
 from baserate.results import State, TaskResult, total
+from baserate.standing.standing import Item, Standing
+from baserate.work.written import grade_id, text_of
 
 
 def read_people(gradebook: api.Gradebook) -> dict[str, Person]:

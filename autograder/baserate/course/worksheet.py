@@ -9,7 +9,7 @@ from baserate.course.gradebook import AssignmentGradebook
 from baserate.course.outputs import sheet_marks
 from baserate.course.records import Records, WorksheetFacts
 from baserate.lms.sheets import worksheet_rows
-from baserate.pages.standing import Standing
+from baserate.standing.standing import Standing
 
 
 def note_worksheet(

@@ -8,15 +8,15 @@ from msgspec.structs import replace as changed
 
 from baserate.gradescope.report import Json, report, without_a_score
 from baserate.gradescope.terms import read_terms
-from baserate.grading.contents import read_contents
-from baserate.grading.job import Job
-from baserate.grading.pool import Pool
-from baserate.grading.spawning import judge_started_ahead
-from baserate.grading.submission import find_answers
-from baserate.grading.suite import Suite
-from baserate.grading.unread import unread_code
+from baserate.judge.job import Job
+from baserate.judge.pool import Pool
+from baserate.judge.spawning import judge_started_ahead
+from baserate.judge.suite import Suite
 from baserate.results import SubmissionResult
-from baserate.sandbox.system import why_not_confinable
+from baserate.runner.sandbox.system import why_not_confinable
+from baserate.work.contents import read_contents
+from baserate.work.submission import find_answers
+from baserate.work.unread import unread_code
 
 # Of Gradescope's timeout. The rest is for starting, and for saying that time ran out.
 _SHARE_OF_TIME = 0.9

@@ -7,11 +7,11 @@ from zipfile import ZipInfo
 
 import msgspec
 
-from baserate.assets import is_named, loose_tables, shared_data
-from baserate.catalog import KIT, PACKAGE, Exercise
 from baserate.containers.installation import PYTHON, Entries, installation
+from baserate.exercise.assets import is_named, loose_tables, shared_data
+from baserate.exercise.catalog import KIT, PACKAGE, Exercise
 from baserate.gradescope.terms import TERMS_FILE, Reveal, Terms
-from baserate.grading.suite import Suite
+from baserate.judge.suite import Suite
 from baserate.storage import files_in, write_zip
 
 _SETUP = f"""\

@@ -7,8 +7,8 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace as changed
 
-from baserate.catalog import Exercise, exercises_for, select
-from baserate.grading.suite import Suite
+from baserate.exercise.catalog import Exercise, exercises_for, select
+from baserate.judge.suite import Suite
 
 TERMS_FILE = "assignment.json"
 Reveal = Literal["after_due_date", "after_published"]

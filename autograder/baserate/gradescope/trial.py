@@ -5,9 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from baserate.gradescope.terms import read_terms
-from baserate.grading.job import Job
-from baserate.grading.pool import Pool
-from baserate.grading.submission import reference_submission
+from baserate.judge.job import Job
+from baserate.judge.pool import Pool
+from baserate.work.submission import reference_submission
 
 
 def main(source: Path) -> str | None:

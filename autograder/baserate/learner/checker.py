@@ -11,10 +11,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from baserate.catalog import PACKAGE, Exercise
 from baserate.errors import UserError
-from baserate.learner.workspace import Workspace
+from baserate.exercise.catalog import PACKAGE, Exercise
 from baserate.results import TaskResult
+from baserate.work.workspace import Workspace
 
 
 @dataclass

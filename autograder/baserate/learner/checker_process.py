@@ -11,8 +11,8 @@ from baserate.startup import prepare_process
 
 prepare_process()
 
-from baserate.catalog import Exercise, Task  # noqa: E402
 from baserate.errors import GraderFault, UserError  # noqa: E402
+from baserate.exercise.catalog import Exercise, Task  # noqa: E402
 from baserate.learner.checker import Asked, Checked  # noqa: E402
 from baserate.learner.practice import Practice  # noqa: E402
 from baserate.learner.scoreboard import explain, shortened  # noqa: E402

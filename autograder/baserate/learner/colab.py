@@ -7,15 +7,15 @@ from pathlib import Path
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
-from baserate.assets import beside_the_notebook
-from baserate.catalog import WORKSPACE_SETTING, Exercise
 from baserate.errors import UserError
-from baserate.learner.kit import KIT_FOLDER, with_the_kit
-from baserate.learner.notebook import checked_task, joined, notebook_text, read_lesson
+from baserate.exercise.assets import beside_the_notebook
+from baserate.exercise.catalog import WORKSPACE_SETTING, Exercise
+from baserate.exercise.kit import KIT_FOLDER, with_the_kit
+from baserate.exercise.lesson import checked_task, joined, notebook_text, read_lesson
 from baserate.learner.starter import assignment_checks
 from baserate.learner.stubs import stub_parts
-from baserate.learner.workspace import ASSIGNMENT_CHECKS, NOTEBOOK_ALONE
 from baserate.storage import holds, write_whole, write_zip
+from baserate.work.workspace import ASSIGNMENT_CHECKS, NOTEBOOK_ALONE
 
 _INTRODUCTION = """\
 **Run the next cell first**, and again whenever you come back: Colab forgets the kit between visits.

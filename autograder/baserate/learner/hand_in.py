@@ -6,13 +6,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from baserate.answers.notebooks import DAMAGED, RawCell, id_of, raw_cells, read_notebook
-from baserate.catalog import Exercise
 from baserate.console import shown_path
+from baserate.exercise.catalog import Exercise
+from baserate.exercise.questions import questions_of, task_cell
 from baserate.learner.panels import Panel
-from baserate.learner.workspace import Workspace
-from baserate.learner.written import PLACEHOLDERS, answers_to, grade_id, questions_of, task_cell
 from baserate.storage import write_zip
+from baserate.work.notebooks import DAMAGED, RawCell, id_of, raw_cells, read_notebook
+from baserate.work.workspace import Workspace
+from baserate.work.written import PLACEHOLDERS, answers_to, grade_id
 
 _WRITTEN_REGION = re.compile(r'<!-- #region tags=\["written"\] -->')
 
@@ -59,10 +60,10 @@ def written_answers(workspace: Workspace, exercise: Exercise) -> list[Part]:
 
 
 def findings(workspace: Workspace, exercise: Exercise) -> Iterator[Part]:
-    writings = workspace.writings(exercise)
+    student_code = workspace.student_code(exercise)
     choices, source = (
-        writings.choices(exercise),
-        writings.program(exercise).sources.get(exercise.name),
+        student_code.choices(exercise),
+        student_code.program(exercise).sources.get(exercise.name),
     )
     left_out = ungraded(workspace, exercise)
     for name in (task.name for task in exercise.tasks):
@@ -111,7 +112,7 @@ def inventory(workspace: Workspace, title: str) -> tuple[Panel, int]:
             panel.show(f"{heading}: all blank")
             continue
         panel.show(f"{heading}\n{table([(each.name, each.text) for each in found])}")
-        choices = workspace.writings(exercise).choices_with_cells(exercise)
+        choices = workspace.student_code(exercise).choices_with_cells(exercise)
         panel.say(*(choice.note for choice in choices.values()))
     panel.tone = "bad" if blank else "good"
     return panel, blank

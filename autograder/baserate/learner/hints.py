@@ -3,10 +3,10 @@
 import textwrap
 from collections.abc import Sequence
 
-from baserate.catalog import Exercise, Task, select
 from baserate.errors import UserError
-from baserate.learner.workspace import Workspace
+from baserate.exercise.catalog import Exercise, Task, select
 from baserate.storage import write_whole
+from baserate.work.workspace import Workspace
 
 
 def named_task(workspace: Workspace, names: Sequence[str]) -> tuple[list[Exercise], Task | None]:

@@ -5,11 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from baserate.answers.cells import statements_in
-from baserate.answers.notebooks import Cell, Notebook
-from baserate.answers.statements import Definition, is_written
-from baserate.catalog import Exercise
-from baserate.learner.workspace import Workspace
+from baserate.exercise.catalog import Exercise
+from baserate.work.cells import statements_in
+from baserate.work.notebooks import Cell, Notebook
+from baserate.work.statements import Definition, is_written
+from baserate.work.workspace import Workspace
 
 
 class LiveCells:

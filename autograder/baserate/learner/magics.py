@@ -12,17 +12,17 @@ from IPython.core.error import StdinNotImplementedError, UsageError
 from IPython.core.magic import Magics, cell_magic, line_magic, magics_class
 from IPython.display import display
 
-from baserate.answers.sources import Program
-from baserate.catalog import WORKSPACE_SETTING, Exercise, select
 from baserate.errors import UserError
+from baserate.exercise.catalog import WORKSPACE_SETTING, Exercise, select
 from baserate.learner.checker import Asked, Checked, Checker
 from baserate.learner.hand_in import inventory, pack_answers, ungraded, written_answers
 from baserate.learner.hints import named_task, next_hints
-from baserate.learner.lending import lend, run_with
 from baserate.learner.live import LiveCells
+from baserate.learner.namespace import lend, run_with
 from baserate.learner.panels import Panel
 from baserate.learner.verdict_panels import IN_COLAB, score_panel, task_panel
-from baserate.learner.workspace import Workspace, find_workspace
+from baserate.work.program import Program
+from baserate.work.workspace import Workspace, find_workspace
 
 _UNSAVED = "Save the notebook: `pytest` and grading read the saved one, which differs from this."
 
@@ -75,7 +75,7 @@ class LessonMagics(Magics):
             raise UserError("Name a task, as in `%check EXERCISE TASK`.")
         workspace = saved if step else self._live.laid_over(saved, exercise)
         checked = self._judge(workspace, exercise, [task.name], afresh=True)
-        choice = workspace.writings(exercise).choices(exercise).get(task.name)
+        choice = workspace.student_code(exercise).choices(exercise).get(task.name)
         panel, status = task_panel(workspace, exercise, checked, choice), checked.results[0].status
         self._last_checked = [exercise.name, task.name]
         if step:

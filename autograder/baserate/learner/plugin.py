@@ -7,8 +7,8 @@ import pytest
 
 from baserate.console import prepare_streams
 from baserate.errors import UserError
-from baserate.learner.workspace import Workspace, workspace_at
 from baserate.startup import prepare_process
+from baserate.work.workspace import Workspace, workspace_at
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

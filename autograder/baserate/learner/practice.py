@@ -6,23 +6,23 @@ from functools import partial
 
 import pytest
 
-from baserate.answers.answer import Answer
-from baserate.answers.calls import StandIn
-from baserate.answers.host import Host, NoResult, Start
-from baserate.answers.restrictions import ANSWER_SETTINGS
-from baserate.answers.sources import Program
-from baserate.catalog import Exercise, Task
 from baserate.checks.fixtures import CHECK
-from baserate.checks.follow_through import FollowThrough
 from baserate.checks.rules import CHECK_SECONDS, VISIBLE, Check
-from baserate.checks.running import VERDICT, CheckRunner, rerun, run_check
-from baserate.checks.scoring import Score
-from baserate.checks.verdict import Verdict
+from baserate.exercise.catalog import Exercise, Task
+from baserate.judge.collecting import VERDICT, CheckRunner, rerun, run_check
+from baserate.judge.follow_through import FollowThrough
+from baserate.judge.scoring import Score
+from baserate.judge.verdict import Verdict
 from baserate.learner.reports import Report, report_from_new_process
 from baserate.learner.scoreboard import Scoreboard, explain
 from baserate.learner.stopwatch import Stopwatch, TimedHost
-from baserate.learner.workspace import Workspace
 from baserate.results import TaskResult, task_names
+from baserate.runner.answer import Answer
+from baserate.runner.calls import StandIn
+from baserate.runner.host import Host, NoResult, Start
+from baserate.runner.restrictions import ANSWER_SETTINGS
+from baserate.work.program import Program
+from baserate.work.workspace import Workspace
 
 
 class Practice(CheckRunner):
@@ -63,7 +63,7 @@ class Practice(CheckRunner):
     def scoreboard(self) -> Scoreboard:
         warnings = dict.fromkeys(w for answer in self.answers.values() for w in answer.warnings)
         for exercise in (each for each in self.exercises if each.name in self.answers):
-            choices = self.workspace.writings(exercise).choices_with_cells(exercise)
+            choices = self.workspace.student_code(exercise).choices_with_cells(exercise)
             warnings |= {choice.note: None for choice in choices.values() if choice.note}
         return Scoreboard(self.workspace, list(self.scores.values()), self.printed, [*warnings])
 

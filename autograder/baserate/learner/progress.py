@@ -6,9 +6,9 @@ from pathlib import Path
 
 import msgspec
 
-from baserate.catalog import Exercise, select
+from baserate.exercise.catalog import Exercise, select
 from baserate.learner.practice import Practice
-from baserate.learner.workspace import Workspace, find_workspace
+from baserate.work.workspace import Workspace, find_workspace
 
 
 def check_progress(

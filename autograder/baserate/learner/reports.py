@@ -7,10 +7,10 @@ from pathlib import Path
 
 import msgspec
 
-from baserate.catalog import Exercise
 from baserate.errors import UserError
-from baserate.learner.workspace import Workspace
+from baserate.exercise.catalog import Exercise
 from baserate.results import TaskResult
+from baserate.work.workspace import Workspace
 
 Report = dict[str, TaskResult]
 

@@ -6,14 +6,14 @@ from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import groupby
 
-from baserate.catalog import Exercise, select
 from baserate.checks.rules import Check
-from baserate.checks.scoring import Score
-from baserate.checks.verdict import WRONG_RESULT, Verdict
 from baserate.console import shown_path
-from baserate.learner.workspace import Workspace
-from baserate.learner.written import questions_of
+from baserate.exercise.catalog import Exercise, select
+from baserate.exercise.questions import questions_of
+from baserate.judge.scoring import Score
+from baserate.judge.verdict import WRONG_RESULT, Verdict
 from baserate.results import STATUS_WORDS, Status, total
+from baserate.work.workspace import Workspace
 
 _MARKS: dict[Status, tuple[str, int]] = {
     "passed": ("#", 32),
@@ -128,7 +128,7 @@ class Scoreboard:
         return step
 
     def _place(self, exercise: Exercise, task: str) -> str:
-        choice = self.workspace.writings(exercise).choices_with_cells(exercise).get(task)
+        choice = self.workspace.student_code(exercise).choices_with_cells(exercise).get(task)
         module = shown_path(self.workspace.answer_file(exercise))
         return choice.place if choice and choice.excerpt else module
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
-from baserate.assets import assets_for_checks, assets_of, beside_the_notebook
-from baserate.built import built_file, read_built
-from baserate.catalog import MANIFEST, Exercise
-from baserate.learner.workspace import ASSIGNMENT_CHECKS, PYTEST_INI, Workspace
+from baserate.exercise.assets import assets_for_checks, assets_of, beside_the_notebook
+from baserate.exercise.built import built_file, read_built
+from baserate.exercise.catalog import MANIFEST, Exercise
 from baserate.storage import holds, write_whole
+from baserate.work.workspace import ASSIGNMENT_CHECKS, PYTEST_INI, Workspace
 
 
 def check_files(exercise: Exercise) -> dict[str, bytes]:
@@ -29,7 +29,7 @@ def assignment_checks(exercises: Sequence[Exercise]) -> dict[str, bytes]:
 
 def fill_workspace(root: Path, exercises: Sequence[Exercise]) -> int:
     """Add the files that `root` lacks, and return how many that was."""
-    from baserate.learner.notebook import notebook_text, read_lesson  # Slow to import.
+    from baserate.exercise.lesson import notebook_text, read_lesson  # Slow to import.
 
     files: dict[Path, str | bytes] = {}
     if not (root / "autograder").is_dir():  # A clone has its pytest settings in pyproject.toml.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from types import FrameType
 from typing import Any
 
-from baserate.answers.restrictions import MODULE_PREFIX
+from baserate.runner.restrictions import MODULE_PREFIX
 
 
 class Stopped(BaseException):

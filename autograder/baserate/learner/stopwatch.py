@@ -11,10 +11,10 @@ from functools import partial
 from types import FrameType
 from typing import TypeVar
 
-from baserate.answers.host import LocalHost, NoResult, Reply, Request
-from baserate.answers.sources import Program
 from baserate.learner.answer_thread import AnswerThread
 from baserate.learner.stopping import Stopped, answers_frames, stop_at_every_line
+from baserate.runner.host import LocalHost, NoResult, Reply, Request
+from baserate.work.program import Program
 
 T = TypeVar("T")
 _SIGNAL = signal.SIGBREAK if sys.platform == "win32" else signal.SIGALRM  # type: ignore[attr-defined, unused-ignore]

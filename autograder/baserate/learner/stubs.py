@@ -3,9 +3,9 @@
 import ast
 from typing import NamedTuple
 
-from baserate.answers.cells import statements_in
-from baserate.built import read_built
-from baserate.catalog import Exercise
+from baserate.exercise.built import read_built
+from baserate.exercise.catalog import Exercise
+from baserate.work.cells import statements_in
 
 
 class StubParts(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Generator
 import pytest
 
 from baserate.checks.fixtures import CHECK
-from baserate.checks.running import VERDICT
+from baserate.judge.collecting import VERDICT
 from baserate.learner.practice import Practice
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from nbgrader.validator import Validator
 
-from baserate.answers.notebooks import read_notebook
+from baserate.work.notebooks import read_notebook
 
 _SUCCESS = """\
 Every task passes the visible checks, and no written answer is blank.

@@ -3,14 +3,14 @@
 import time
 from collections.abc import Sequence
 
-from baserate.answers.choice import Choice
-from baserate.catalog import Exercise
+from baserate.exercise.catalog import Exercise
 from baserate.learner.checker import Checked
 from baserate.learner.hand_in import table, written_answers
 from baserate.learner.panels import Panel, Tone
 from baserate.learner.stubs import stub_parts
-from baserate.learner.workspace import Workspace
 from baserate.results import STATUS_WORDS, Status, TaskResult
+from baserate.work.choice import Choice
+from baserate.work.workspace import Workspace
 
 IN_COLAB = "choose File > Download > Download .ipynb, and upload that one file"
 _TONES: dict[Status, Tone] = {"passed": "good", "todo": "plain", "waiting": "plain"}

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from baserate.answers.statements import UNREADABLE, Definition
 from baserate.lms.roster import Person
 from baserate.results import TaskResult
+from baserate.work.statements import UNREADABLE, Definition
 
 # A student called Max does not give themselves away by calling max().
 _PYTHON_WORDS = {*keyword.kwlist, *dir(builtins), *dir(np)}

@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from baserate.pages.standing import Standing
 from baserate.results import Status, TaskResult, total
+from baserate.standing.standing import Standing
 from baserate.wording import counted, series
 
 LOW_SHARE = 0.7

@@ -12,8 +12,8 @@ from baserate.lms.roster import Person
 from baserate.pages.concerns import LOW_SHARE, whom_to_help
 from baserate.pages.mistakes import common_mistakes
 from baserate.pages.prose import code_spans, prose_html
-from baserate.pages.standing import Item, Standing
 from baserate.results import OUTCOME_WORDS, STATUS_WORDS
+from baserate.standing.standing import Item, Standing
 from baserate.wording import counted, number
 
 _DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from baserate.lms.roster import Person
 from baserate.pages.anonymous import AnonymousExample, anonymous_example
-from baserate.pages.standing import Standing
 from baserate.results import TaskResult
+from baserate.standing.standing import Standing
 
 _EXAMPLES_TRIED = 10
 Case = tuple[Person, TaskResult, str]

@@ -4,8 +4,8 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from baserate.pages.standing import Standing
 from baserate.results import STATE_WORDS, SubmissionResult, total
+from baserate.standing.standing import Standing
 
 _WIDEST_ID = 32
 

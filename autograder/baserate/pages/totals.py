@@ -9,8 +9,8 @@ from openpyxl.utils import get_column_letter
 
 from baserate.lms.roster import Person
 from baserate.pages.spreadsheets import ATTENTION_FILL, HEADING_FILL, HEADING_FONT, put, saved
-from baserate.pages.standing import Standing
 from baserate.results import STATE_WORDS, total
+from baserate.standing.standing import Standing
 
 NOT_HANDED_OUT, NOT_FINAL = "not handed out", "not final"
 _WHO = ["student_id", "last_name", "first_name", "email", "roster"]

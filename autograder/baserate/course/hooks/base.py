@@ -8,7 +8,7 @@ from traitlets.config import Config
 from baserate.course.folders import Course
 from baserate.course.settings import read_settings
 from baserate.course.standings import read_standings
-from baserate.pages.standing import Standing
+from baserate.standing.standing import Standing
 
 
 class InCourse:

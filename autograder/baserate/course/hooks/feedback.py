@@ -8,8 +8,8 @@ from nbgrader.exchange.default import ExchangeReleaseFeedback
 from nbgrader.utils import temp_attrs
 
 from baserate.course.hooks.base import InCourse, WithStandings
-from baserate.grading.contents import EXCHANGE_FILES
 from baserate.pages.html import feedback_page
+from baserate.work.contents import EXCHANGE_FILES
 
 
 class FeedbackExporter(WithStandings, HTMLExporter):

@@ -15,8 +15,8 @@ from baserate.course.team.log import Issued, Log, save_log
 from baserate.course.team.model_answers import read_model_answer
 from baserate.course.team.reading import read_workbook
 from baserate.errors import UserError
-from baserate.learner.written import Question, questions_of
-from baserate.pages.standing import Item
+from baserate.exercise.questions import Question, questions_of
+from baserate.standing.standing import Item
 from baserate.storage import write_whole
 
 # Excel allows 31 characters, and openpyxl adds a number to a title that comes twice.

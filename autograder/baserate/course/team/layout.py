@@ -16,10 +16,10 @@ from openpyxl.worksheet.worksheet import Worksheet
 
 from baserate.course.gradebook import HandMark
 from baserate.course.team.model_answers import ModelAnswer
-from baserate.learner.written import PICTURE_DATA
 from baserate.pages.spreadsheets import ATTENTION_FILL, HEADING_FILL, HEADING_FONT, put, saved
-from baserate.pages.standing import Item
+from baserate.standing.standing import Item
 from baserate.wording import counted, number
+from baserate.work.written import PICTURE_DATA
 
 STUDENT, ANSWER, MARK, COMMENT, MARKER = "Student", "Answer", "Mark", "Comment", "Marker:"
 _WIDTHS = {STUDENT: 15, ANSWER: 88, MARK: 9, COMMENT: 48, "Note": 26, "Key": 15}

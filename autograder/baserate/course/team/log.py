@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from baserate.course.folders import Course
 from baserate.course.gradebook import HandMark
-from baserate.pages.standing import Item
+from baserate.standing.standing import Item
 from baserate.storage import read_stored, write_whole
 
 KEY = re.compile(r"row-[0-9a-f]{12}")

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from baserate.errors import UserError
-from baserate.learner.written import Question
+from baserate.exercise.questions import Question
 
 _RUBRIC_HEADING = re.compile(r"^#+ *Rubric:? *$", re.MULTILINE | re.IGNORECASE)
 

@@ -1,1 +1,0 @@
-"""Running an answer: the same code in a learner's pytest and in the grader's worker."""

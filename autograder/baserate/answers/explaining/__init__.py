@@ -1,1 +1,0 @@
-"""Looking at a learner's code as it runs, to say in terms of its own values what went wrong."""

@@ -1,0 +1,1 @@
+"""An exercise as its author wrote it: the catalogue, its files and its lesson."""

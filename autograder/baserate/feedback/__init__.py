@@ -1,0 +1,1 @@
+"""From a failed check to an Explanation. Nothing here touches points."""

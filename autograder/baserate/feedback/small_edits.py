@@ -1,0 +1,177 @@
+"""For a wrong result that no known mistake gives: is there one small edit that puts it right?
+
+The learner is told the place and the kind of edit, which has been tried, and not the edit itself.
+"""
+
+import ast
+import copy
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from baserate.checks.call_log import Finding
+from baserate.checks.rules import Check
+from baserate.feedback.errors.context import quoted
+from baserate.runner.restrictions import is_debugging
+from baserate.work.excerpts import code_by_task
+from baserate.work.program import Program, Source
+from baserate.work.statements import UNREADABLE, Definition, parse
+
+PREFIX = "edit:"
+_MAX_EDITS = 150
+# The likeliest kinds come first. An edit may work by undoing a fault near it, so the words claim
+# no more than was tried.
+_KINDS = {
+    "brackets": "one more pair of brackets in {}",
+    "comparison": "another comparison in {}",
+    "function": "a different function in {}",
+    "operator": "another operator, or the two sides swapped, in {}",
+    "arguments": "the arguments of {} in another order",
+    "off_by_one": "another number in place of its {}",
+    "variable": "another variable in place of its {}",
+}
+_OPERATORS: dict[type, list[type]] = {
+    ast.Gt: [ast.GtE, ast.Lt], ast.GtE: [ast.Gt, ast.LtE], ast.Lt: [ast.LtE, ast.Gt],
+    ast.LtE: [ast.Lt, ast.GtE], ast.Eq: [ast.NotEq], ast.NotEq: [ast.Eq],
+    ast.Add: [ast.Sub, ast.Mult], ast.Sub: [ast.Add], ast.Mult: [ast.Div, ast.Add, ast.Pow],
+    ast.Div: [ast.Mult], ast.FloorDiv: [ast.Div], ast.BitAnd: [ast.BitOr], ast.BitOr: [ast.BitAnd],
+}  # fmt: skip
+_LOOKALIKES = [
+    ("max", "min"), ("argmax", "argmin"), ("len", "sum"), ("sum", "mean"), ("any", "all"),
+    ("sum", "cumsum"), ("sum", "prod"), ("sort", "argsort"), ("var", "std"), ("ceil", "floor"),
+]  # fmt: skip
+
+
+class _Edit(NamedTuple):
+    kind: str
+    part: Source
+    node: Any
+    text: str
+
+
+def one_edit_away(
+    check: Check, program: Program, passes: Callable[[Program], bool]
+) -> Finding | None:
+    edits = sorted(_edits(check, program), key=lambda edit: list(_KINDS).index(edit.kind))
+    for edit in islice(edits, _MAX_EDITS):
+        if passes(_with(edit, program)):
+            place = f"{Path(edit.part.filename).name}, line {edit.node.lineno}"
+            return PREFIX + edit.kind, (
+                f"Look at {place}. With {_KINDS[edit.kind].format(quoted(edit.node))}, and no "
+                "other change, every example of this check comes out right."
+            )
+    return None
+
+
+def _edits(check: Check, program: Program) -> Iterator[_Edit]:
+    source, own = program.sources[program.module], code_by_task(program, check.exercise)[check.task]
+    if "breakpoint(" in own or "set_trace(" in own or is_debugging():
+        return  # The debugger would stop in every edit.
+    names = set(re.findall(r"^(?:def|class) (\w+)", own, re.MULTILINE))
+    excerpt = source.excerpts.get(check.task)
+    for part in excerpt.statements if excerpt else [source]:
+        with suppress(*UNREADABLE):
+            tops = [
+                n
+                for n in parse(part.code, "").body
+                if isinstance(n, Definition) and n.name in names
+            ]
+            for function in (
+                n for top in tops for n in ast.walk(top) if isinstance(n, ast.FunctionDef)
+            ):
+                nodes = [node for statement in function.body for node in ast.walk(statement)]
+                if any(isinstance(node, ast.While) for node in nodes):
+                    continue  # An edit might make it endless.
+                variables = [each.arg for each in function.args.args if each.arg != "self"]
+                variables += [
+                    n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
+                ]
+                for node in nodes:
+                    for kind, text in _versions(node, list(dict.fromkeys(variables))):
+                        yield _Edit(kind, part, node, text)
+
+
+def _versions(node: ast.AST, variables: list[str]) -> Iterator[tuple[str, str]]:
+    match node:
+        case ast.Compare(ops=[operator]):
+            for other in _OPERATORS.get(type(operator), []):
+                yield "comparison", f"({_changed(node, ops=[other()])})"
+        case ast.Compare():
+            yield "brackets", "((" + re.sub(r" ([&|]) ", r") \1 (", ast.unparse(node)) + "))"
+        case ast.BinOp():
+            yield from (("brackets", f"({text})") for text in _bracketed(node))
+            for other in _OPERATORS.get(type(node.op), []):
+                yield "operator", f"({_changed(node, op=other())})"
+            if isinstance(node.op, ast.Sub | ast.Div):
+                yield "operator", f"({_changed(node, left=node.right, right=node.left)})"
+        case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)):
+            for lookalike in (
+                b for pair in _LOOKALIKES for a, b in (pair, pair[::-1]) if a == name
+            ):
+                function = copy.copy(node.func)
+                vars(function)["id" if isinstance(function, ast.Name) else "attr"] = lookalike
+                yield "function", _changed(node, func=function)
+            if len(node.args) > 1:
+                yield "arguments", _changed(node, args=[*node.args[1::-1], *node.args[2:]])
+        case ast.Constant(value=int(number)) if not isinstance(number, bool):
+            yield from (("off_by_one", f"({number + step})") for step in (1, -1))
+        case ast.Name(id=name, ctx=ast.Load()) if name in variables:
+            yield from (("variable", each) for each in variables if each != name)
+
+
+def _bracketed(node: ast.BinOp) -> Iterator[str]:
+    """With one more pair of brackets, in each place where that changes the meaning."""
+    words, plain = _terms(node), ast.unparse(node)
+    for start, end in combinations(range(0, len(words), 2), 2) if len(words) < 16 else []:
+        text = " ".join([*words[:start], "(", *words[start : end + 1], ")", *words[end + 1 :]])
+        if ast.unparse(ast.parse(text)) != plain:
+            yield text
+
+
+def _terms(node: ast.expr) -> list[str]:
+    """Its operands and operators in turn. What has brackets already is one operand."""
+    if not isinstance(node, ast.BinOp):
+        return [f"({ast.unparse(node)})"]
+    name = ast.Name("x")
+    operator, sides = _changed(node, left=name, right=name)[2:-2], []
+    for side, alone in (
+        (node.left, _changed(node, right=name)),
+        (node.right, _changed(node, left=name)),
+    ):
+        is_open = alone in (
+            f"{ast.unparse(side)} {operator} x",
+            f"x {operator} {ast.unparse(side)}",
+        )
+        sides.append(_terms(side) if is_open else [f"({ast.unparse(side)})"])
+    return [*sides[0], operator, *sides[1]]
+
+
+def _changed(node: ast.AST, **fields: Any) -> str:
+    other = copy.copy(node)
+    vars(other).update(fields)
+    return ast.unparse(other)
+
+
+def _with(edit: _Edit, program: Program) -> Program:
+    lines, node = edit.part.code.removeprefix(b"\xef\xbb\xbf").splitlines(keepends=True), edit.node
+    before = b"".join(lines[: node.lineno - 1]) + lines[node.lineno - 1][: node.col_offset]
+    after = lines[node.end_lineno - 1][node.end_col_offset :] + b"".join(lines[node.end_lineno :])
+    source, edited = (
+        program.sources[program.module],
+        replace(edit.part, code=before + edit.text.encode() + after),
+    )
+    if edit.part is not source:
+        excerpts = {
+            task: replace(
+                e, statements=tuple(edited if s is edit.part else s for s in e.statements)
+            )
+            for task, e in source.excerpts.items()
+        }
+        edited = replace(source, excerpts=excerpts)
+    return replace(
+        program, sources={**program.sources, program.module: edited}, definitions_only=True
+    )

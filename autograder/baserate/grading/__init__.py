@@ -1,1 +1,0 @@
-"""Grading: from folders of submitted files to results."""

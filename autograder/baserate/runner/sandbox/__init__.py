@@ -1,0 +1,1 @@
+"""The walls around a worker in grading. They need Linux."""

@@ -1,1 +1,0 @@
-"""Running an answer for grading: in another process, confined, with only plain data back."""

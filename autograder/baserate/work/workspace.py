@@ -1,0 +1,114 @@
+"""A folder that a learner works in: a checkout, one from `baserate init`, or an assignment."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from baserate.errors import UserError
+from baserate.exercise.built import read_built
+from baserate.exercise.catalog import Exercise, read_exercises
+from baserate.storage import holds
+from baserate.work.choice import StudentCode
+from baserate.work.notebooks import Notebook, read_notebook
+from baserate.work.program import Program, Source, importable_names, imported_names
+
+# An assignment keeps the answers beside its notebook, and the rest of each exercise in here.
+ASSIGNMENT_CHECKS = "checks"
+NOTEBOOK_ALONE = ".notebook-alone"
+_NO_PACKAGES = {ASSIGNMENT_CHECKS, "exercises", "solutions"}
+PYTEST_INI = """\
+[pytest]
+addopts = -p baserate.learner.plugin --import-mode=importlib
+testpaths = {checks}
+norecursedirs = .* feedback solutions venv
+"""
+
+
+@dataclass(frozen=True)
+class Workspace:
+    root: Path
+    exercises: list[Exercise]
+    # The notebook that a kernel is running, in place of the saved one.
+    live: Notebook | None = None
+
+    @property
+    def is_notebook_alone(self) -> bool:
+        """As in Colab, where the folder has the checks and nothing of the learner's."""
+        return (self.root / NOTEBOOK_ALONE).exists()
+
+    @property
+    def state_folder(self) -> Path:
+        return self.root / ".baserate"
+
+    def answer_file(self, exercise: Exercise) -> Path:
+        in_assignment = exercise.folder.parent.name == ASSIGNMENT_CHECKS
+        return (self.root if in_assignment else exercise.folder) / exercise.module_file
+
+    def is_untouched(self, exercise: Exercise) -> bool:
+        if not holds(self.answer_file(exercise), read_built(exercise).stub):
+            return False
+        source = self.program(exercise).sources[exercise.name]
+        return not source.excerpts and not source.misnamed
+
+    def lesson(self, exercise: Exercise) -> Path:
+        """An assignment has its lessons only as a notebook."""
+        notebooks = sorted(self.root.glob("*.ipynb"), key=lambda path: len(path.name))
+        return exercise.lesson if exercise.lesson.exists() or not notebooks else notebooks[0]
+
+    def python_files(self) -> list[Path]:
+        """The answers and the learner's own helper modules."""
+        folders = self.folders()
+        files = _modules_among(path for folder in folders for path in folder.glob("*.py"))
+        # A subfolder counts only if it is imported: the others may be anything, of any size.
+        words = set().union(*(imported_names(path.read_bytes()) for path in files))
+        packages = [p for f in folders for p in f.iterdir() if p.name in words - _NO_PACKAGES]
+        return files + _modules_among(path for each in packages for path in each.rglob("*.py"))
+
+    def notebook_files(self) -> list[Path]:
+        paths = (path for folder in self.folders() for path in sorted(folder.glob("*.ipynb")))
+        return [path for path in paths if path.is_file() and not path.name.startswith(".")]
+
+    def notebooks(self) -> list[Notebook]:
+        files = ((path, path.stat()) for path in self.notebook_files())
+        saved = (_notebook(self.root, path, stat.st_mtime_ns, stat.st_size) for path, stat in files)
+        return list({each.path: each for each in [*saved, self.live] if each}.values())
+
+    def program(self, exercise: Exercise) -> Program:
+        return self.student_code(exercise).program(exercise)
+
+    def student_code(self, exercise: Exercise) -> StudentCode:
+        beside = self.answer_file(exercise).parent
+        nearest_last = sorted(self.python_files(), key=lambda path: path.parent == beside)
+        sources: dict[str, Source] = {}
+        for path in nearest_last:
+            names = importable_names(path.relative_to(self.root).with_suffix("").parts)
+            sources |= dict.fromkeys(names, Source(str(path), path.read_bytes()))
+        if self.is_notebook_alone:
+            sources[exercise.name] = Source("The notebook", b"")
+        return StudentCode(sources, self.notebooks(), self.exercises)
+
+    def folders(self) -> list[Path]:
+        answers = (self.answer_file(exercise).parent for exercise in self.exercises)
+        return list(dict.fromkeys([self.root, *answers]))
+
+
+@lru_cache(maxsize=64)
+def _notebook(root: Path, path: Path, *version: int) -> Notebook | None:
+    return read_notebook(path.relative_to(root).as_posix(), path.read_bytes())
+
+
+def _modules_among(paths: Iterable[Path]) -> list[Path]:
+    return sorted(path for path in paths if not path.name.startswith(("test_", ".")))
+
+
+def workspace_at(root: Path) -> Workspace:
+    exercises = read_exercises(root / ASSIGNMENT_CHECKS) or read_exercises(root / "exercises")
+    return Workspace(root, exercises)
+
+
+def find_workspace(start: Path) -> Workspace:
+    for folder in [start.resolve(), *start.resolve().parents]:
+        if (workspace := workspace_at(folder)).exercises:
+            return workspace
+    raise UserError(f"{start} is not inside a workspace. `baserate init DIR` makes one.")
