@@ -7,6 +7,7 @@ WAITS = {
     "sleep": "import time; time.sleep(100)",
     "event": "import threading; threading.Event().wait()",
     "lock": "import threading; lock = threading.Lock(); lock.acquire(); lock.acquire()",
+    "inside_python": "sum(range(10**11))",
     "loop": "while True:\n    try:\n        while True: pass\n    except BaseException: pass",
 }
 # A right answer, which works only if each of its helpers is still found under its own name.

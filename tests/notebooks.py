@@ -57,7 +57,7 @@ def kernel(folder, env=os.environ, **options):
     env = {**env, "TMPDIR": os.path.dirname(folder)}  # Colab's first cell unpacks there.
     manager, client = start_new_kernel(cwd=str(folder), env=env, **options)
 
-    def run(code, cell_id=None, typed=(), stop_at=None, deleted=()):
+    def run(code, cell_id=None, typed=(), stop_when=None, deleted=()):
         shown, typed = [], list(typed)
         content = {"code": code, "silent": False, "store_history": True, "allow_stdin": True}
         about = {"cellId": cell_id, "deletedCells": list(deleted)}
@@ -67,8 +67,8 @@ def kernel(folder, env=os.environ, **options):
             if client.stdin_channel.msg_ready():
                 shown.append(client.stdin_channel.get_msg()["content"]["prompt"])
                 client.input(typed.pop(0))
-            if stop_at and stop_at.exists():
-                stop_at = manager.interrupt_kernel()
+            if stop_when and stop_when():
+                stop_when = manager.interrupt_kernel()
             if not client.iopub_channel.socket.poll(20):
                 continue
             message = client.get_iopub_msg()

@@ -28,19 +28,20 @@ def main() -> None:
         for entry in json.loads((folder / "key.json").read_bytes()):
             contents = read_contents(folder / "class" / entry["id"])
             submission = find_answers(entry["id"], contents, suite.exercises)
-            runs.append((entry, pool.submit(Job(submission, entry["exercise"], entry["task"]))))
+            runs.append((entry, pool.submit(Job(submission, entry["exercise"], [entry["task"]]))))
         for entry, run in runs:
             (task,) = run.result().result.tasks
-            outcome = "named" if task.mistake else "located" if task.diagnosis else "unnamed"
+            said = task.explanation
+            outcome = "named" if said.mistake else "located" if said.diagnosis else "unnamed"
             outcome = "full points" if task.status == "passed" else outcome
-            has_example = any(line.startswith(f"{task.task}(") for line in task.message.split("\n"))
+            has_example = any(line.startswith(f"{task.task}(") for line in said.message.split("\n"))
             counts[f"{entry['kind']}: {outcome}"] += 1
             counts["no example"] += not has_example and task.status != "passed"
             print(
                 entry["id"], task.task, entry["kind"], outcome, "" if has_example else "NO EXAMPLE"
             )
-            told = [f"REALLY: {' + '.join(entry['mistakes'])}", task.message]
-            told.append(f"TOLD ({task.mistake}): {task.diagnosis}")
+            told = [f"REALLY: {' + '.join(entry['mistakes'])}", said.message]
+            told.append(f"TOLD ({said.mistake}): {said.diagnosis}")
             print(textwrap.indent("\n".join(told), "  "))
     print(*(f"{count:4} {name}" for name, count in sorted(counts.items())), sep="\n")
 

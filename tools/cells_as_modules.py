@@ -54,7 +54,10 @@ def main() -> int:
             for pair in runs:
                 results = [run.result().result for run in pair]
                 module, cells = (
-                    [(task.task, task.status, task.points, task.diagnosis) for task in result.tasks]
+                    [
+                        (task.task, task.status, task.points, task.explanation.diagnosis)
+                        for task in result.tasks
+                    ]
                     for result in results
                 )
                 compared += 1

@@ -1,9 +1,11 @@
 """The one result that the terminal, JSON, gradebook, pages and sheets are all made from."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
+
+from baserate.explanation import Explanation
 
 Status = Literal["passed", "failed", "todo", "timeout", "crashed", "error", "waiting"]
 Outcome = Literal["kept", "broken", "not_reached", "excused"]
@@ -16,7 +18,7 @@ STATUS_WORDS: dict[Status, str] = {
     "timeout": "out of time",
     "crashed": "crashed",
     "error": "cannot run",
-    "waiting": "waiting",  # For an earlier task. Only at home: the grader has a right one to use.
+    "waiting": "waiting",  # For an earlier task, where there is no right one to use in its place.
 }
 OUTCOME_WORDS: dict[Outcome, str] = {
     "kept": "kept",
@@ -46,20 +48,17 @@ class TaskResult(msgspec.Struct):
     status: Status
     points: float
     max_points: float
-    diagnosis: str | None = None
-    mistake: str | None = None
-    # What happened, in words that are safe to hand to the student.
-    message: str = ""
+    explanation: Explanation = msgspec.field(default_factory=Explanation)
     rules: list[RuleResult] = []
-    # As `module.task`: the other tasks that it called, and those replaced by right ones for it.
+    # As `module.task`: the other tasks that it called, those replaced by right ones for it, and
+    # those that must pass before it can be judged.
     calls: list[str] = []
     assumed_right: list[str] = []
-    # The same for two answers that fail the same example with the same results, or the same error.
-    symptom: str | None = None
+    waiting_for: list[str] = []
 
     @property
-    def explanation(self) -> str:
-        return "\n".join(filter(None, [self.message, self.diagnosis]))
+    def id(self) -> str:
+        return f"{self.exercise}.{self.task}"
 
 
 class SubmissionResult(msgspec.Struct):
@@ -83,5 +82,18 @@ def task_names(ids: Iterable[str]) -> str:
 
 
 def results_json(submissions: list[SubmissionResult], unmatched: list[str]) -> bytes:
-    document = {"version": 1, "submissions": submissions, "unmatched": unmatched}
+    entries = [
+        msgspec.structs.asdict(each) | {"tasks": list(map(_task_entry, each.tasks))}
+        for each in submissions
+    ]
+    document = {"version": 1, "submissions": entries, "unmatched": unmatched}
     return msgspec.json.format(msgspec.json.encode(document), indent=1) + b"\n"
+
+
+def _task_entry(task: TaskResult) -> dict[str, Any]:
+    """As docs/reference.md has it, with the explanation as text."""
+    entry = msgspec.structs.asdict(task)
+    del entry["explanation"], entry["waiting_for"]
+    for part in ("message", "diagnosis", "mistake", "symptom"):
+        entry[part] = getattr(task.explanation, part)
+    return entry

@@ -1,4 +1,4 @@
-"""What was made with the first release, by that release's own code, works with this one."""
+"""What was made with an earlier release, by that release's own code, works with this one."""
 
 import io
 import os
@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import tarfile
+import zipfile
 
 import pytest
 
@@ -14,6 +15,7 @@ from support import (
     HALF_RIGHT,
     ROOT,
     SOLUTIONS,
+    chance_level_after,
     grade,
     mark,
     mistaken,
@@ -28,18 +30,30 @@ from term import HOMEWORK, RIGHT, Term, zipped
 
 pytestmark = pytest.mark.slow
 
-FORMAT_1 = "f3958c1"
+FIRST, LATEST = "f3958c1", "752278e"
+
+
+def checked_out(commit, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("old")
+    archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True, check=True)
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(folder, filter="data")
+    return folder
 
 
 @pytest.fixture(scope="module")
 def old(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("old")
-    archive = subprocess.run(
-        ["git", "archive", FORMAT_1], cwd=ROOT, capture_output=True, check=True
-    )
-    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(folder, filter="data")
-    return folder
+    return checked_out(FIRST, tmp_path_factory)
+
+
+@pytest.fixture(scope="module")
+def latest(tmp_path_factory):
+    return checked_out(LATEST, tmp_path_factory)
+
+
+@pytest.fixture(params=["old", "latest"])
+def either(request):
+    return request.getfixturevalue(request.param)
 
 
 def run_old(old, *command, **options):
@@ -100,19 +114,19 @@ def test_an_imported_download_keeps_its_people_and_its_repairs(old, tmp_path):
     assert "feedback_11_501_pr_auc.py" in term.feedback()
 
 
-def test_exercises_written_for_the_first_release_verify_and_grade(old, tmp_path):
-    run_old(old, "baserate", "new", "ranges", cwd=tmp_path)
-    # This one has every part that there was, and a `growing` input.
+def test_exercises_written_earlier_verify_and_grade(either, tmp_path):
+    run_old(either, "baserate", "new", "ranges", cwd=tmp_path)
+    # This one has every kind of part, and a `growing` input.
     for top in ("exercises", "solutions"):
-        shutil.copytree(old / top / "06_class_weights", tmp_path / top / "06_class_weights")
+        shutil.copytree(either / top / "06_class_weights", tmp_path / top / "06_class_weights")
     assert run("baserate", "verify", cwd=tmp_path).count(" ok ") == 2
     right = (tmp_path / "solutions/13_ranges/ranges.py").read_text()
     write(tmp_path / "class/ada", {"ranges.py": right.replace("raise ValueError", "return str")})
     assert tasks_of(grade(tmp_path / "class", cwd=tmp_path)["ada"])["spread"]["points"] == 8
 
 
-def test_a_workspace_keeps_its_answers_and_its_notebooks_take_cells(old, tmp_path):
-    run_old(old, "baserate", "init", work := tmp_path / "work")
+def test_a_workspace_keeps_its_answers_and_its_notebooks_take_cells(either, tmp_path):
+    run_old(either, "baserate", "init", work := tmp_path / "work")
     folder = put_answers(work, {"roc_auc": reference("roc_auc")}) / "exercises/03_pr_auc"
     text = (folder / "pr_auc.ipynb").read_text().replace("*Write your answer here.*", "Rare.")
     write(folder, {"pr_auc.ipynb": (text := with_cells(text, RIGHT))})
@@ -122,6 +136,28 @@ def test_a_workspace_keeps_its_answers_and_its_notebooks_take_cells(old, tmp_pat
     with kernel(folder) as cell:
         assert cell("%check pr_auc average_precision") == "average_precision: passed"
     assert (folder / "pr_auc.ipynb").read_text() == text
+
+
+def test_a_course_of_the_latest_release_keeps_its_scores_words_and_holds(latest, tmp_path):
+    term = Term(tmp_path / "course")
+    settings = f"version = 1\nsolutions = '{latest / 'solutions'}'\n{HOMEWORK}"
+    run_old(latest, "baserate", "course", "init", write(term.folder, {"baserate.toml": settings}))
+    run_old(latest, "baserate", "course", "handout", "hw", cwd=term.folder)
+    term.hand_in("ada", {"pr_auc.py": HALF_RIGHT, "hw.ipynb": term.notebook("Prevalence")})
+    term.hand_in("bob", {"hw.ipynb": with_cells(term.notebook(""), chance_level_after("[][0]"))})
+    for student in ("held", "settled"):
+        term.hand_in(student, {"pr_auc.py": HALF_RIGHT, "old/pr_auc.py": RIGHT})
+    run_old(latest, "baserate", "course", "grade", "hw", cwd=term.folder)
+    run_old(latest, "baserate", "course", "settle", "hw", "settled", cwd=term.folder)
+    mark(term.folder, "ada", "pr_auc-written-answer", 1.5, "Say why.")
+    run_old(latest, "baserate", "course", "feedback", "hw", cwd=term.folder)
+    with zipfile.ZipFile(term.folder / "out/hw-feedback.zip") as archive:
+        pages = {name: archive.read(name) for name in archive.namelist()}
+
+    scores, files = {"ada": 6.5, "bob": 9, "held": "needs a person", "settled": 5}, term.files()
+    assert term.scores() == scores and term.feedback() == pages and term("report", "hw")
+    assert term.files() == files
+    assert "4 graded" in term.grade() and term.scores() == scores
 
 
 def test_a_zero_for_code_in_cells_waits_for_a_regrade_and_an_edited_lesson_keeps_its_cells(

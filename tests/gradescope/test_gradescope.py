@@ -3,28 +3,16 @@
 import json
 import subprocess
 import sys
-import zipfile
 
 import pytest
 
 from baserate.gradescope import autograder
+from bundles import on_gradescope, unpacked_bundle
 from own_exercise import own_exercise, with_solutions
-from support import HALF_RIGHT, SOLUTIONS, chance_level_after, write
+from support import HALF_RIGHT, SOLUTIONS, chance_level_after, mistaken, write
 from term import RIGHT, Term
 
 pytestmark = pytest.mark.slow
-
-
-def unpacked(term, top, *options):
-    term("gradescope", "hw", *options)
-    with zipfile.ZipFile(term.folder / "out/hw-gradescope.zip") as bundle:
-        bundle.extractall(top / "source")
-    return top
-
-
-def submit(top, files):
-    write(top / "submission", files)
-    return autograder.grade(top, step_seconds=0)
 
 
 def shown_at_once(results):
@@ -35,7 +23,7 @@ def shown_at_once(results):
 
 @pytest.fixture
 def top(term, tmp_path):
-    return unpacked(term, tmp_path / "autograder")
+    return unpacked_bundle(term, tmp_path / "autograder")
 
 
 def test_what_is_shown_at_once_does_not_depend_on_the_hidden_checks(top):
@@ -47,7 +35,9 @@ def test_what_is_shown_at_once_does_not_depend_on_the_hidden_checks(top):
     assert calling != HALF_RIGHT
     right = "return float(np.mean(y_true))"
     honest, fitted = (
-        submit(top, {"pr_auc.py": calling.replace(right, f"{right} if len(y_true) < {n} else 0")})
+        on_gradescope(
+            top, {"pr_auc.py": calling.replace(right, f"{right} if len(y_true) < {n} else 0")}
+        )
         for n in (10**9, 9)
     )
     assert (honest["score"], fitted["score"]) == (5, 4)
@@ -57,21 +47,28 @@ def test_what_is_shown_at_once_does_not_depend_on_the_hidden_checks(top):
 
 
 def test_unread_work_has_no_score(top):
-    results = submit(top, {"answers.pdf": "%PDF"})
+    results = on_gradescope(top, {"answers.pdf": "%PDF"})
     assert "score" not in results and "answers.pdf" in results["output"]
+
+
+def test_a_task_that_calls_a_faulty_one_waits_as_it_does_at_home(top):
+    wrong_curve = mistaken("pr_auc", "precision_recall_curve", "sorted_ascending")
+    results = on_gradescope(top, {"pr_auc.py": wrong_curve})
+    assert "which must pass before it can be judged" in shown_at_once(results)["tests"][2]["output"]
+    assert results["score"] == 6
 
 
 def test_a_broken_hidden_check_has_no_score_and_its_cause_waits(top):
     hidden = top / "source/projects/0/solutions/03_pr_auc/test_hidden.py"
     hidden.write_text(hidden.read_text().replace("mnist", "lost_data"))
-    results = submit(top, {"pr_auc.py": RIGHT})
+    results = on_gradescope(top, {"pr_auc.py": RIGHT})
     assert not any("score" in each for each in (results, *results["tests"]))
     assert "lost_data" in str(results) and "lost_data" not in str(shown_at_once(results))
 
 
 def test_running_out_of_time_has_no_score(top, monkeypatch):
     monkeypatch.setattr(autograder, "_SHARE_OF_TIME", 0.002)
-    results = submit(top, {"pr_auc.py": chance_level_after("while True: pass")})
+    results = on_gradescope(top, {"pr_auc.py": chance_level_after("while True: pass")})
     assert "score" not in results and "out of time" in results["output"]
 
 
@@ -79,11 +76,11 @@ def test_an_own_exercise_brings_its_files_and_the_courses_points(tmp_path):
     ranges, term = own_exercise(tmp_path / "own"), Term(tmp_path / "course")
     terms = 'exercises = ["pr_auc", "ranges"]\npoints = 30\ndrop = ["average_precision"]\n'
     with_solutions(term, tmp_path / "own", f"[assignments.hw]\n{terms}")
-    top = unpacked(term, tmp_path / "autograder", "--until-published")
+    top = unpacked_bundle(term, tmp_path / "autograder", "--until-published")
     (tmp_path / "own").rename(tmp_path / "gone")
     names = {path.name for path in top.rglob("*")}
     assert "ruler.svg" in names and "salaries.csv" not in names
-    results = submit(top, {"pr_auc.py": HALF_RIGHT, "ranges.py": ranges})
+    results = on_gradescope(top, {"pr_auc.py": HALF_RIGHT, "ranges.py": ranges})
     assert results["score"] == 30
     assert {test["visibility"] for test in results["tests"]} == {"visible", "after_published"}
 

@@ -87,7 +87,10 @@ def test_from_an_uploaded_handout_to_the_gradebook(colab, term, tmp_path):
         assert said.count(": passed") == 4 and "plain mean" in said and "<Figure" in said
         assert "roc_auc: 2 of 2" in cell("%score roc_auc  # After its sklearn namesake.")
         assert "Download .ipynb" in cell("%pack") and "rectangle" in cell("%hint")
-    assert {line.partition("=")[0] for line in installed(colab) ^ before} <= {"msgspec"}
+    assert {line.partition("=")[0] for line in installed(colab) ^ before} <= {
+        "msgspec",
+        "pure-eval",
+    }
 
     term.grade({"ada_1_2_Copy_of_hw_colab.ipynb": as_colab_saves(json.dumps(notebook))})
     scores = auto_scores(term.folder)["ada_1"]

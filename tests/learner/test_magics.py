@@ -61,10 +61,10 @@ def test_printing_debugging_stopping_and_crashing(cell, folder):
     said = check("clue = 41 + 1\nif len(y_true) == 4: breakpoint()", typed=["p clue", "c"])
     assert "(Pdb)" in said and "42" in said and said.endswith("passed")
     assert cell(CHECK, typed=["q"]).endswith("Stopped. Nothing was judged.")
-    sign = folder.parents[1] / "running"
-    endless = "open('running', 'w').close()\nwhile True: pass"
-    assert check(endless, stop_at=sign) == "Stopped. Nothing was judged."
-    assert "ended early" in check("import os; os._exit(0)")
+    endless = "open('running', 'w').close()\nsum(range(10**11))"
+    said = check(endless, stop_when=lambda: any(folder.parent.rglob("running")))
+    assert said == "Stopped. Nothing was judged." and not (folder / "running").exists()
+    assert "chance_level: crashed" in check("import os; os._exit(0)")
     assert check("pass") == "chance_level: passed"
     assert cell("import numpy as np\nprint(chance_level(np.array([0, 1])))") == "0.5\n"
 
@@ -83,15 +83,23 @@ def test_hints_the_score_and_packing_need_no_terminal(cell, folder):
     assert (folder.parents[1] / "work-answers.zip").exists()
 
 
-def test_a_lessons_cell_stops_slow_code_and_leaves_the_learners_names(cell, folder):
-    slow = starting_with("pr_auc", "chance_level", "while len(y_true) > 99: pass")
-    write(folder, {"pr_auc.py": slow})
+def test_a_lessons_cell_says_where_it_was_stopped_and_leaves_the_learners_names(cell, folder):
+    sign = folder / "running"
+    slow = f"while len(y_true) > 99: open({str(sign)!r}, 'w').close()"
+    write(folder, {"pr_auc.py": starting_with("pr_auc", "chance_level", slow)})
     assert "first code cell" in cell("%%needs pr_auc chance_level\nnp.ones(3)")
-    cell("import baserate.learner.namespace as lending; lending.CELL_SECONDS = 0.5")
-    cell("import time, numpy as np\ndef mine(): return 'mine'")
-    said = cell("%%needs pr_auc chance_level\nmine = 1\nchance_level(np.ones(100))")
-    assert said.startswith("Stopped") and "line 21: while len(y_true) > 99" in said
-    assert cell("%%needs pr_auc chance_level\ntime.sleep(2.5)\nprint(mine())") == "mine\n"
+    cell("import numpy as np\ndef mine(): return 'mine'")
+    lesson_cell = "%%needs pr_auc chance_level\nmine = 1\nchance_level(np.ones(100))"
+    said = cell(lesson_cell, stop_when=sign.exists)
+    assert "Stopped while your code" in said and "line 21: while len(y_true) > 99" in said
+    assert cell("%%needs pr_auc chance_level\nprint(mine())") == "mine\n"
+
+
+def test_a_modules_demo_lines_leave_nothing_in_the_notebook_or_its_folder(cell, folder):
+    demo = "import matplotlib.pyplot as plt\nopen('log', 'a').write('x')\nplt.plot([1])\nplt.show()"
+    write(folder, {"pr_auc.py": f"{RIGHT}{demo}\nplt.plot([2])"})
+    assert cell(CHECK) == "chance_level: passed"
+    assert not list(folder.parents[1].rglob("log"))
 
 
 def test_validate_names_a_blank_question_and_the_hidden_checks(term, tmp_path):

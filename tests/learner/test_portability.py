@@ -2,41 +2,13 @@
 
 import os
 import re
-import signal
 import subprocess
 import sys
-import time
 
-import pytest
-
-from awkward import AWKWARD_FILES, PRINTS, WAITS
-from baserate.learner import stopwatch
-from baserate.learner.stopping import Stopped
-from baserate.runner.restrictions import MODULE_PREFIX
+from awkward import AWKWARD_FILES, PRINTS
 from baserate.work.contents import read_contents
 from support import ROOT, chance_level_after, put_answers, run, stub, write
 from term import RIGHT, baserate, zipped
-
-
-@pytest.fixture(params=[True, False], ids=["by a signal", "in a thread"])
-def watch(request, monkeypatch):
-    monkeypatch.setattr(stopwatch, "_SIGNALS_END_WAITS", request.param)
-    handler = signal.getsignal(signal.SIGALRM)
-    yield stopwatch.Stopwatch()
-    signal.signal(signal.SIGALRM, handler)
-
-
-@pytest.mark.parametrize("wait", WAITS)
-def test_an_answer_that_never_returns_is_stopped_and_the_next_runs(watch, wait):
-    watch.reset(0.1)
-    start = time.monotonic()
-    with pytest.raises(Stopped):
-        watch.call(lambda: exec(WAITS[wait], {"__name__": f"{MODULE_PREFIX}slow"}))
-    assert time.monotonic() - start < 5
-    watch.reset(5)
-    cpu = time.process_time()
-    assert watch.call(lambda: time.sleep(0.2) or "next") == "next"
-    assert time.process_time() - cpu < 0.1, "the stopped answer is still computing"
 
 
 def test_a_print_outside_the_code_page_leaves_the_scoreboard_whole(work):

@@ -12,6 +12,7 @@ from playwright.sync_api import sync_playwright
 
 from baserate.course.folders import Course
 from baserate.course.standings import read_standings
+from baserate.explanation import Example, Explanation, Place
 from baserate.lms.roster import Person
 from baserate.pages.anonymous import anonymous_example
 from baserate.pages.html import class_report, feedback_text
@@ -139,7 +140,9 @@ def test_the_report_leads_with_whom_to_help(marked):
 
 def test_failures_are_grouped_by_mistake_or_symptom_and_not_by_their_words():
     def student(name, *failures):
-        results = [TaskResult("e", task, "failed", 9, 10, **more) for task, more in failures]
+        results = [
+            TaskResult("e", task, "failed", 9, 10, Explanation(**more)) for task, more in failures
+        ]
         items = [Item(each.task, "", 9, 10, result=each) for each in results]
         return Standing(Person(name), "graded", 10 * len(items), items)
 
@@ -151,7 +154,7 @@ def test_failures_are_grouped_by_mistake_or_symptom_and_not_by_their_words():
         [
             student("s1", ("f", named("a<b")), ("g", named("c"))),
             student("s2", ("f", named("d")), ("g", {"symptom": "1", "diagnosis": "Point 2."})),
-            student("s3", ("g", {"symptom": "1", "message": "other words"})),
+            student("s3", ("g", {"symptom": "1", "findings": ["other words"]})),
             student("s4", ("g", {"symptom": "2"})),
         ],
         [],
@@ -163,15 +166,14 @@ def test_failures_are_grouped_by_mistake_or_symptom_and_not_by_their_words():
 
 def test_an_example_holds_no_file_name_comment_or_name():
     code = "def f(y):  # with Grace\n maxPlanck = max(y)\n print('Grace helped')\n 'grace'"
-    message = (
-        "f([1])\nraised IndexError\nGrace and I (2).py, line 3: y[planck_n]  # Grace's\nmp1858"
-    )
-    result = TaskResult("e", "f", "failed", 0, 1, "See `y[2]  # Grace` in grace.ipynb, cell 2.")
-    result.message = message
+    place = Place("Grace and I (2).py", 3, "y[planck_n]  # Grace's")
+    shown = Example("f([1])", "raised", "IndexError", [place], ["mp1858"])
+    diagnosis = "See `y[2]  # Grace` in grace.ipynb, cell 2."
+    result = TaskResult("e", "f", "failed", 0, 1, Explanation(example=shown, diagnosis=diagnosis))
     example = anonymous_example(Person("mp1858", "Max", "Planck"), result, code)
     assert not re.search("grace|planck|1858|ipynb", str(example), re.I)
     assert "max(y)" in example.code and "`y[2]`" in example.diagnosis
-    assert example.message.startswith("f([1])\nraised IndexError\nat: y[")
+    assert example.message.startswith("f([1])\nraised IndexError\nthe file, line 3: y[")
 
 
 def test_a_long_id_does_not_widen_the_terminal_table(marked):

@@ -122,7 +122,7 @@ def test_an_answer_that_never_returns_is_stopped_on_time(windows, work, wait):
     put_answers(work, {"pr_auc": chance_level_after(WAITS[wait])})
     start = time.monotonic()
     said = windows("pytest", LESSON, cwd=work, status=1)
-    assert re.search(r"after 5 s, and was stopped at\s+pr_auc.py, line", said)
+    assert re.search(r"within its 5 s, and was stopped at\s+pr_auc.py, line", said)
     assert "2 of 3 tasks" in said and time.monotonic() - start < 90
 
 

@@ -9,6 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stdout, suppress
 from io import StringIO
 from multiprocessing import get_context
+from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
@@ -17,20 +18,22 @@ from baserate.judge.judge import Judge
 from baserate.judge.marking import Marking
 from baserate.judge.pool import default_jobs
 from baserate.judge.suite import Suite
-from baserate.runner.host import NoResult, Reply, Request
+from baserate.runner.launcher import Placement
 from baserate.runner.loading import Loader
-from baserate.runner.runner import Sandbox
+from baserate.runner.protocol import NoResult, Reply, Request
+from baserate.runner.restrictions import Surroundings
+from baserate.runner.runner import Runner
 from baserate.startup import PROCESS_SETTINGS
 from baserate.values import Handle
 from baserate.work.program import Program
 from baserate.work.submission import Submission
 
 
-class Recording(Sandbox):
+class Recording(Runner):
     """Notes each load, and each call with the number of the object that it returned."""
 
     def __init__(self) -> None:
-        super().__init__(confined=True, secrets=[])
+        super().__init__(Placement(confined=True))
         self.loads: list[tuple[Program, list[tuple[Request, int | None]]]] = []
 
     def load(self, program: Program) -> list[str]:
@@ -62,14 +65,14 @@ def floor_seconds(suite: Suite, submissions: Sequence[Submission]) -> float:
 def _seconds_in_answers(suite: Suite, submissions: Sequence[Submission]) -> float:
     warnings.simplefilter("ignore")
     judge = Judge(suite)
-    judge.sandbox = recording = Recording()
+    judge.runner = recording = Recording()
 
     def grade() -> None:
         for submission in submissions:
             Marking(judge, Job(submission)).finish()
 
-    judge.run_alone(suite.check_files(suite.exercises), capture=False, work=grade)
-    recording.close()
+    judge.session.open_for(grade)
+    judge.close()
     # The judge also runs the reference, which is no call to an answer.
     theirs = {code for submission in submissions for code in submission.files.values()}
     with redirect_stdout(StringIO()):
@@ -81,7 +84,7 @@ def _seconds_in_answers(suite: Suite, submissions: Sequence[Submission]) -> floa
 
 
 def _replay(program: Program, calls: list[tuple[Request, int | None]]) -> float:
-    objects: dict[int | None, Any] = {0: Loader(program).load()}
+    objects: dict[int | None, Any] = {0: Loader(program, Surroundings(Path.cwd())).load()}
     seconds = 0.0
     for request, number in (each for each in calls if each[0].action == "call"):
         args, kwargs = pickle.loads(pickle.dumps((request.args, request.kwargs), protocol=4))

@@ -14,6 +14,8 @@ from baserate.storage import write_whole
 _RUN_CHECKS = """\
 from pathlib import Path
 from baserate.exercise.catalog import exercises_for, select
+from baserate.judge.session import run_pytest_alone
+from baserate.judge.suite import Suite
 from baserate.learner.practice import Practice
 from baserate.work.workspace import Workspace
 
@@ -23,8 +25,9 @@ class Here(Workspace):
 
 solutions = Path({solutions!r})
 exercises = select(exercises_for([solutions]), {names!r})
-checks = Practice(Here(Path.cwd(), exercises), {secret!r}, hidden=True)
-checks.run_alone([exercise.hidden_checks for exercise in exercises], capture=True)
+suite = Suite(exercises, [], {secret!r}, confined=False)
+checks = Practice(Here(Path.cwd(), exercises), suite, is_debugged=True)
+run_pytest_alone(checks, solutions, *(str(exercise.hidden_checks) for exercise in exercises))
 """
 
 
@@ -38,7 +41,7 @@ def make_stock_course(
         for task in exercise.tasks:
             marks = {"grade_id": f"{exercise.name}-{task.name}", "points": task.points}
             flags = {"grade": True, "locked": True, "solution": False, "schema_version": 3}
-            points = f"float(checks.scores[{exercise.name!r}, {task.name!r}].result().points)"
+            points = f"float(checks.scores['{exercise.name}.{task.name}'].result().points)"
             cells.append(nbformat.v4.new_code_cell(points, metadata={"nbgrader": marks | flags}))
     write_whole(course / "source/hw/hw.ipynb", notebook_text(cells))
     write_whole(course / "nbgrader_config.py", "c.Execute.timeout = 300\n")

@@ -51,7 +51,7 @@ def derive(exercise: Exercise, suite: Suite, pool: Pool) -> Built:
         )
         failure = must_be_graded(future.result()).visible.get(f"{exercise.name}.{mistake.task}")
         if failure and failure.fingerprint:
-            fingerprint = (failure.check, failure.fingerprint)
+            fingerprint = (failure.name, failure.fingerprint)
             if fingerprint not in entry.fingerprints:
                 entry.fingerprints.append(fingerprint)
     # A change to the checks or the reference shows in the fingerprints.
@@ -80,7 +80,7 @@ def _add_pairs(exercise: Exercise, suite: Suite, pool: Pool, built: Built) -> No
     found = []
     for pair, run in tqdm(runs, exercise.name, leave=False, unit=" pairs", disable=None):
         failure = must_be_graded(run.result()).visible.get(f"{exercise.name}.{pair[0].task}")
-        if failure and (digest := telling_digest(failure.check, failure.fingerprint)):
+        if failure and (digest := telling_digest(failure.name, failure.fingerprint)):
             found.append((pair, digest))
     # Where one mistake hides the other, the results are those of the one alone.
     alone = {telling_digest(*each) for mistake in known.values() for each in mistake.fingerprints}
@@ -88,14 +88,14 @@ def _add_pairs(exercise: Exercise, suite: Suite, pool: Pool, built: Built) -> No
         known[mistake.task, mistake.name].beside_another.append(digest)
 
 
-def mistake_job(suite: Suite, exercise: Exercise, mistake: Mistake, mode: Mode = "grade") -> Job:
+def mistake_job(suite: Suite, exercise: Exercise, mistake: Mistake, mode: Mode = "hidden") -> Job:
     code = mistake.apply(exercise.reference.read_text("utf-8-sig"))
     return _job(suite, exercise, mistake, code, mode)
 
 
 def _job(suite: Suite, exercise: Exercise, mistake: Mistake, code: str, mode: Mode) -> Job:
     submission = submission_with(suite, exercise, code, mistake.name)
-    return Job(submission, exercise.name, mistake.task if mode == "visible" else None, mode)
+    return Job(submission, exercise.name, [mistake.task] if mode == "visible" else [], mode)
 
 
 def must_be_graded(graded: Graded) -> Graded:

@@ -12,7 +12,7 @@ from baserate.exercise.catalog import Exercise
 from baserate.exercise.lesson import read_lesson
 from baserate.exercise.questions import questions_of
 from baserate.feedback.errors.advice import PREFIX as SEEN
-from baserate.feedback.small_edits import PREFIX as TRIED
+from baserate.feedback.trying_edits import PREFIX as TRIED
 from baserate.judge.job import Graded, Job, Mode
 from baserate.judge.pool import Pool
 from baserate.judge.suite import Suite
@@ -20,7 +20,7 @@ from baserate.work.statements import needed_by
 
 
 def problems_in(exercise: Exercise, suite: Suite, pool: Pool) -> Iterator[str]:
-    def start(label: str, code: str, mode: Mode = "grade") -> Future[Graded]:
+    def start(label: str, code: str, mode: Mode = "hidden") -> Future[Graded]:
         submission = submission_with(suite, exercise, code, label)
         return pool.submit(Job(submission, exercise.name, mode=mode))
 
@@ -40,7 +40,7 @@ def problems_in(exercise: Exercise, suite: Suite, pool: Pool) -> Iterator[str]:
 
     reference = exercise.reference.read_text("utf-8-sig")
     right = {"the reference": reference} | read_alternatives(exercise)
-    modes: list[Mode] = ["visible", "grade"]
+    modes: list[Mode] = ["visible", "hidden"]
     runs = [start(label, code, mode) for label, code in right.items() for mode in modes]
     stub, memoriser = start("the stub", fresh.stub), start("a memoriser", reference, "memorise")
     mistakes = read_mistakes(exercise)
@@ -49,7 +49,7 @@ def problems_in(exercise: Exercise, suite: Suite, pool: Pool) -> Iterator[str]:
     for run in runs:
         graded = must_be_graded(run.result())
         for failure in chain(graded.visible.values(), *graded.hidden.values()):
-            yield f"{graded.result.student} fails {failure.check}:\n{failure.counterexample}"
+            yield f"{graded.result.student} fails {failure.name}:\n{failure.text}"
     for task in must_be_graded(stub.result()).result.tasks:
         if task.status != "todo":
             yield f"the stub's {task.task} is {task.status}, not to do: check its markers"
@@ -82,27 +82,28 @@ def _is_read_off(mistake: str | None) -> bool:
 
 def _misjudged(mistake: Mistake, edited: set[str], graded: Graded) -> Iterator[str]:
     for task in graded.result.tasks:
+        named = task.explanation.mistake
         if task.task != mistake.task:
             if task.task not in edited and task.status != "passed":
                 yield f"also costs points in {task.task}, which it does not edit"
-            if task.mistake not in (None, mistake.name) and not _is_read_off(task.mistake):
-                yield f"makes {task.task} get the false diagnosis {task.mistake}"
+            if named not in (None, mistake.name) and not _is_read_off(named):
+                yield f"makes {task.task} get the false diagnosis {named}"
             continue
         shown = graded.visible.get(f"{task.exercise}.{task.task}")
         if task.status == "passed":
             yield "passes the hidden suite"
-        elif task.mistake == mistake.name:
+        elif named == mistake.name:
             continue
         elif shown is None:
             yield "passes the visible checks: add an example that shows it"
         elif shown.fingerprint:
             yield (
-                f"is diagnosed as {task.mistake or 'nothing'}: "
-                f"add an example to {shown.check} that tells it apart"
+                f"is diagnosed as {named or 'nothing'}: "
+                f"add an example to {shown.name} that tells it apart"
             )
         else:
             yield (
-                f"is diagnosed as {task.mistake or 'nothing'}. {shown.check} fails with no "
+                f"is diagnosed as {named or 'nothing'}. {shown.name} fails with no "
                 f"`expect` mismatch, so only `mistake=` or `blame` can name it:\n"
-                f"{shown.counterexample}"
+                f"{shown.text}"
             )

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from baserate.checks.call_log import Comparison, DidNotRaise, Wrong, current
 from baserate.checks.compare import is_sequence, same, same_but_rounded
 from baserate.display import show
-from baserate.runner.host import NoResult
+from baserate.runner.protocol import NoResult
 
 
 def expect(
@@ -44,7 +44,7 @@ def raises(error: type[Exception], *, mistake: str | None = None) -> Iterator[No
     try:
         yield
     except NoResult as failure:
-        if failure.kind != "raised" or error.__name__ not in failure.errors:
+        if failure.kind != "raised" or error.__name__ not in failure.classes:
             raise
     else:
         raise DidNotRaise(f"expected it to raise {error.__name__}", mistake)
@@ -56,7 +56,7 @@ def blame(error: type[Exception], mistake: str) -> Iterator[None]:
     try:
         yield
     except NoResult as failure:
-        if failure.kind == "raised" and error.__name__ in failure.errors:
+        if failure.kind == "raised" and error.__name__ in failure.classes:
             failure.mistake = mistake
         raise
 

@@ -11,9 +11,11 @@ import numpy as np
 
 from baserate.display import show
 from baserate.runner.arguments import can_change
-from baserate.runner.host import MODULE, Action, Host, Request
+from baserate.runner.protocol import MODULE, Action, Host, Request
 from baserate.values import Handle
 
+# A check with its fixtures given, ready to run.
+Body = Callable[[], object]
 # A mistake's id, if it names one, and what to say.
 Finding = tuple[str | None, str]
 
@@ -59,6 +61,12 @@ class DidNotRaise(Wrong):
     pass
 
 
+class ChangedArgument(Wrong):
+    def __init__(self, call: Call, name: str) -> None:
+        super().__init__(f"changed its argument {name}", "changed_arguments")
+        self.call = call
+
+
 class TooSlow(Wrong):
     def __init__(self, message: str, where: str) -> None:
         super().__init__(message)
@@ -75,15 +83,13 @@ class CallLog:
     is_visible: bool = False
     # Rounding is charged by a rule of its own.
     may_round: bool = False
-    # Only a task's first failure is shown, so only that is worth a search for a small edit.
-    is_shown: bool = False
     last_call: Call | None = None
     # Looks further into a wrong result that no known mistake explains.
     fallback: Callable[[], Finding | None] | None = None
     calls: list[Call] = field(default_factory=list)
-    # Whether any argument could be changed, and the first call that changed one, with its name.
+    # Whether any argument could be changed, and the first that was.
     could_change: bool = False
-    change: tuple[Call, str] | None = None
+    change: ChangedArgument | None = None
     comparisons: list[Comparison] = field(default_factory=list)
 
     @cached_property
@@ -126,10 +132,10 @@ class CallLog:
         if name == "fit" and on._origin:
             on._origin = call
         if reply.changed_argument:
-            self.change = self.change or (call, reply.changed_argument)
+            self.change = self.change or ChangedArgument(call, reply.changed_argument)
             # In a hidden check that is charged by a rule of its own, and the check goes on.
             if self.is_visible:
-                raise Wrong(f"changed its argument {reply.changed_argument}", "changed_arguments")
+                raise self.change
         return call.result
 
 

@@ -15,7 +15,7 @@ from baserate.checks.call_log import Wrong, current
 from baserate.checks.compare import same
 from baserate.checks.inputs import SECRET_CASES
 from baserate.checks.rules import check
-from baserate.runner.host import NoResult
+from baserate.runner.protocol import NoResult
 
 LOGS, PROBABILITIES, LABELS = "predict_joint_log_proba", "predict_proba", "predict"
 
@@ -107,11 +107,11 @@ def classifier_rules(*tasks: str) -> dict[str, Callable[..., None]]:
             try:
                 _expect_method(model, task, case, LABELS)
             except (NoResult, Wrong) as error:
-                is_stopped = isinstance(error, NoResult) and error.kind not in ("raised", "todo")
+                is_stopped = isinstance(error, NoResult) and error.is_stopped
                 if is_stopped or not (faulty := _faulty_method()):
                     raise
                 # It may build on that method, which has cost its points already.
-                current.get().pin(model, faulty, _due(task, case, faulty))
+                current.get().pin(model, faulty, _right_result(task, case, faulty))
                 current.get().comparisons.clear()
                 _expect_method(model, task, case, LABELS)
 
@@ -179,7 +179,7 @@ def _faulty_method() -> str | None:
     return next((method for method in (LOGS, PROBABILITIES) if not kept(method)), None)
 
 
-def _due(task: str, case: Case, method: str) -> Any:
+def _right_result(task: str, case: Case, method: str) -> Any:
     logs = case.logs[task]
     return logs if method == LOGS else np.exp(logs - np.logaddexp.reduce(logs, axis=1)[:, None])
 
@@ -187,7 +187,7 @@ def _due(task: str, case: Case, method: str) -> Any:
 def _expect_method(model: Any, task: str, case: Case, method: str) -> Any:
     logs, result = case.logs[task], getattr(model, method)(case.queries)
     if method == PROBABILITIES:
-        expect(result, _due(task, case, method), atol=1e-6)
+        expect(result, _right_result(task, case, method), atol=1e-6)
     elif method == LABELS:
         _expect_winners(case, logs, result)
     elif np.isfinite(logs).all():

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from baserate.checks.call_log import Proxy
 from baserate.checks.rules import Check
 from baserate.datasets import load_arrays
-from baserate.runner.host import MODULE
+from baserate.runner.protocol import MODULE
 
 CHECK = pytest.StashKey[Check]()
 SECRET = pytest.StashKey[str]()

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from baserate.checks.call_log import TooSlow, current
-from baserate.runner.host import NoResult
+from baserate.runner.protocol import NoResult
 
 _STEP, _FEWEST_ROWS = 4, 200
 # Below this a time is mostly noise. Past this many times the limit, no noise explains a forecast.

@@ -19,13 +19,13 @@ Ranking = tuple[NDArray[Any], NDArray[Any]]
 class Case(NamedTuple):
     y: NDArray[Any]
     scores: NDArray[Any]
-    # For each task: its further arguments, then its right result.
+    # For each task: its further arguments, then its right result. Authors' suites use this name.
     due: Mapping[str, Sequence[Any]]
 
 
 def expect_results(answer: Any, task: str, cases: Iterable[Case], kind: Any = None) -> None:
-    for y, scores, due in cases:
-        *arguments, right = due[task]
+    for y, scores, by_task in cases:
+        *arguments, right = by_task[task]
         expect(getattr(answer, task)(as_understood(y, kind), scores, *arguments), right)
 
 
@@ -59,7 +59,8 @@ def ranking_rules(
 ) -> dict[str, Any]:
     """The fixtures and checks, by name, for a suite to add to its `globals()`.
 
-    `case(rng, y, scores)` works out what is due. `seed` keeps the inputs out of this public file.
+    `case(rng, y, scores)` works out the right results. `seed` keeps the inputs
+    out of this public file.
     """
 
     def cases(rng: np.random.Generator, rankings: Callable[..., Iterator[Ranking]]) -> list[Case]:

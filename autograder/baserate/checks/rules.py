@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import pytest
@@ -15,6 +15,7 @@ LARGE_CHECK_SECONDS = 10.0
 # The parts that the engine knows by name. Any other is a further rule of the task's docstring.
 VISIBLE, CORE, SCALE, FIGURES = "visible", "core", "scale", "figures"
 UNROUNDED, UNCHANGED = "unrounded", "unchanged"
+UNCHANGED_RULE = "It leaves its arguments unchanged."
 
 
 @dataclass(frozen=True)
@@ -35,12 +36,20 @@ class Check:
         return f"{self.exercise.name}.{self.task}"
 
     @property
+    def is_visible(self) -> bool:
+        return self.part == VISIBLE
+
+    @property
     def position(self) -> tuple[str, int, int]:
         """Checks run in this order, and otherwise as they are written."""
         stages = {VISIBLE: 0, UNROUNDED: 2, SCALE: 4, FIGURES: 5}
         tasks = [task.name for task in self.exercise.tasks]
         stage = 1 if self.core else stages.get(self.part, 3)
         return self.exercise.folder.name, tasks.index(self.task), stage
+
+    def as_unchanged(self) -> "Check":
+        """The rule on arguments, which every hidden check tests beside its own."""
+        return replace(self, part=UNCHANGED, behaviour=UNCHANGED_RULE, core=False)
 
 
 def check(

@@ -61,7 +61,7 @@ def _first_stage(
             f"{term[0]:.4f}, the log of {np.exp(term[0]):.4g}."
             if not same(term[0], np.log(likelihoods[0]), 1e-6)
             else f"The priors are right, and so is the first class's likelihood. {example} For the "
-            f"second class {likelihoods[1]:.4g} is due, and yours is {np.exp(term[1]):.4g}."
+            f"second class {likelihoods[1]:.4g} is expected, and yours is {np.exp(term[1]):.4g}."
         ).replace("  ", " ")
     return None, (
         "The priors are right, and so is the likelihood in the simplest case. So look at what is "
@@ -69,13 +69,13 @@ def _first_stage(
     )
 
 
-def _as_what(found: Any, due: Any, counts: Sequence[int] | None = None) -> str:
+def _as_what(found: Any, right: Any, counts: Sequence[int] | None = None) -> str:
     guesses = [
-        (0 * due, "They are left out."),
-        (due, "They are added as they are, without their logarithm."),
-        (-np.log(due), "Their logarithms have the wrong sign."),
-        (np.log(due)[::-1], "Each class gets the other's."),
-        (np.log(counts or due), "They are counts of rows, not shares."),
+        (0 * right, "They are left out."),
+        (right, "They are added as they are, without their logarithm."),
+        (-np.log(right), "Their logarithms have the wrong sign."),
+        (np.log(right)[::-1], "Each class gets the other's."),
+        (np.log(counts or right), "They are counts of rows, not shares."),
         (np.log([0.5, 0.5]), "Every class gets the same."),
     ]
     return next((words for values, words in guesses if same(found, values, 1e-6)), "")

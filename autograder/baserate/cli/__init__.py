@@ -21,7 +21,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     prepare_process()
     try:
         with ExitStack() as stack:
-            if arguments.pop("grades", False):
+            if arguments.pop("needs_a_judge", False):
                 from baserate.judge.spawning import judge_started_ahead
 
                 stack.enter_context(judge_started_ahead())

@@ -25,7 +25,8 @@ def _learner_commands(commands: Any) -> None:
     init = _command(commands, "init", "learner:init", "make a workspace, keeping any work in it")
     init.add_argument("folder", type=Path, metavar="DIR")
     _from_option(init)
-    _command(commands, "status", "learner:status", "show the scoreboard and the next step")
+    status = _command(commands, "status", "learner:status", "show the scoreboard and the next step")
+    status.set_defaults(needs_a_judge=True)
     hint = _command(commands, "hint", "learner:hint", "show a task's next hint")
     hint.add_argument("exercise", nargs="?", help="or just a task; default: the first unsolved")
     hint.add_argument("task", nargs="?", help="default: the first that is not solved")
@@ -149,7 +150,7 @@ def _url_option(parser: ArgumentParser) -> None:
 
 
 def _grading_options(parser: ArgumentParser) -> None:
-    parser.set_defaults(grades=True)
+    parser.set_defaults(needs_a_judge=True)
     parser.add_argument("--jobs", type=_positive, metavar="N", help="default: one per core")
     parser.add_argument("--force", action="store_true", help="regrade even what has not changed")
 

@@ -3,20 +3,23 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
 from platformdirs import user_cache_path, user_state_path
 
 from baserate.course.settings import SETTINGS_FILE, STATE_FOLDER, read_settings
 from baserate.errors import UserError
 from baserate.exercise.catalog import Exercise, exercises_for, find_solutions, select
 from baserate.judge.batch import ResultCache, grade_each
-from baserate.judge.suite import Suite, read_secret, require_confinement, usual_inputs_folder
+from baserate.judge.preparing import read_secret, require_confinement, usual_inputs_folder
+from baserate.judge.suite import Suite
 from baserate.lms.downloads import Download, Upload, is_download, unpack
+from baserate.lms.imported import Imported
 from baserate.pages.terminal import printable, results_table
 from baserate.results import SubmissionResult, results_json
+from baserate.standing.holding import held_if_in_doubt
 from baserate.storage import temporary_folder, write_whole
-from baserate.work.contents import Contents, read_contents, readable_name
-from baserate.work.submission import Submission, find_answers
-from baserate.work.unread import unread_code
+from baserate.work.contents import readable_name
+from baserate.work.handed_in import Work, read_work
 
 
 def grade(
@@ -36,7 +39,8 @@ def grade(
         solutions = solutions or settings.solution_folders(course)
         unconfined |= settings.unconfined
     solutions = find_solutions(solutions)
-    exercises = select(exercises_for(solutions), names)
+    available = exercises_for(solutions)
+    exercises = select(available, names)
     if not unconfined:
         require_confinement("--unconfined")
 
@@ -48,7 +52,14 @@ def grade(
         exercises = exercises if names else _handed_in(exercises, download, path)
         secret = read_secret(course / STATE_FOLDER if course else user_state_path("baserate"))
         suite = Suite(
-            exercises, solutions, secret, not unconfined, (path.resolve(),), usual_inputs_folder()
+            exercises,
+            solutions,
+            secret,
+            not unconfined,
+            (path.resolve(),),
+            usual_inputs_folder(),
+            redraws=force,
+            graded_elsewhere=settings.graded_tasks(available) if course else frozenset(),
         )
         results = _grade(suite, download.uploads, jobs, force)
 
@@ -73,18 +84,13 @@ def _subfolders(path: Path) -> Download:
     return Download(uploads, unmatched)
 
 
-def _read(
-    upload: Upload, exercises: Sequence[Exercise], contents: Contents | None = None
-) -> Submission:
-    submission = find_answers(upload.student, contents or read_contents(upload.folder), exercises)
-    submission.notes += upload.remarks
-    submission.obstacle = upload.refused or submission.obstacle
-    return submission
+def _read(upload: Upload, exercises: Sequence[Exercise]) -> Work:
+    return read_work(upload.student, upload.folder, exercises, Imported.of(upload))
 
 
 def _handed_in(exercises: list[Exercise], download: Download, path: Path) -> list[Exercise]:
     attempted, found = set[str](), set[str]()
-    for submission in (_read(upload, exercises) for upload in download.uploads):
+    for submission in (_read(upload, exercises).submission for upload in download.uploads):
         attempted |= submission.attempted
         found |= submission.found
     if not found:
@@ -97,26 +103,21 @@ def _grade(
     suite: Suite, uploads: list[Upload], jobs: int | None, force: bool
 ) -> list[SubmissionResult]:
     cache = ResultCache(user_cache_path("baserate") / "results", suite)
-    results = {u.student: None if force else cache.get(_read(u, suite.exercises)) for u in uploads}
-    due = [upload for upload in uploads if results[upload.student] is None]
-    submissions = (_read(upload, suite.exercises) for upload in due)
-    for submission, result in grade_each(suite, submissions, len(due), jobs):
+    results: dict[str, SubmissionResult] = {}
+    for upload in uploads:
+        if not force and (stored := cache.get(_read(upload, suite.exercises).submission)):
+            results[upload.student] = stored
+    ungraded = [upload for upload in uploads if upload.student not in results]
+    submissions = (_read(upload, suite.exercises).submission for upload in ungraded)
+    for submission, result in grade_each(suite, submissions, len(ungraded), jobs):
         cache.put(submission, result)
         results[submission.student] = result
-    for upload in uploads:
-        found = results[upload.student]
-        if found and found.state == "graded":
-            _question(found, upload, suite.exercises)
-    return [result for result in results.values() if result]
+    return [_final(results[upload.student], upload, suite.exercises) for upload in uploads]
 
 
-def _question(result: SubmissionResult, upload: Upload, exercises: Sequence[Exercise]) -> None:
-    """A score stands only if nothing that was left unread might raise it."""
-    if not any(upload.folder.iterdir()):
-        result.state, result.notes = "not_submitted", upload.remarks
-    elif result.points != result.max_points:
-        contents = read_contents(upload.folder)
-        submission = _read(upload, exercises, contents)
-        if reasons := unread_code(contents, submission, exercises, result.tasks):
-            result.state, result.points = "could_not_grade", None
-            result.notes[:0] = reasons
+def _final(
+    result: SubmissionResult, upload: Upload, exercises: Sequence[Exercise]
+) -> SubmissionResult:
+    if result.state == "graded" and not any(upload.folder.iterdir()):
+        return replace(result, state="not_submitted", notes=upload.remarks)
+    return held_if_in_doubt(result, _read(upload, exercises), exercises)

@@ -1,4 +1,4 @@
-"""Commands for learners. Each imports pytest and NumPy only if it runs checks."""
+"""Commands for learners. Each imports only what it needs, to start quickly."""
 
 import sys
 from pathlib import Path
@@ -19,10 +19,11 @@ def init(folder: Path, more: list[Path]) -> None:
 
 
 def status() -> None:
-    from baserate.learner.progress import check_progress
+    from baserate.learner.progress import Progress
 
     workspace = find_workspace(Path.cwd())
-    scoreboard = check_progress(workspace, workspace.exercises).scoreboard()
+    with Progress() as progress:
+        scoreboard = progress.scoreboard(workspace, workspace.exercises)
     print(scoreboard.text(sys.stdout.isatty(), failure=False))
 
 
@@ -32,20 +33,21 @@ def hint(exercise: str | None, task: str | None) -> None:
     if named:
         print(hints_text(workspace, exercises[0], named))
         return
-    from baserate.learner.progress import check_progress
+    from baserate.learner.progress import Progress
 
-    stuck = check_progress(workspace, exercises).scoreboard().first_unsolved()
-    print(hints_text(workspace, stuck.exercise, stuck.task) if stuck else "Every task passes.")
+    with Progress() as progress:
+        scoreboard = progress.scoreboard(workspace, exercises)
+    stuck = scoreboard.first_unsolved()
+    print(hints_text(workspace, *scoreboard.task_of(stuck)) if stuck else "Every task passes.")
 
 
 def watch(names: list[str]) -> None:
     from baserate.learner import watch as watching
-    from baserate.learner.practice import Practice
+    from baserate.learner.progress import Progress
 
     workspace = find_workspace(Path.cwd())
-    files = [exercise.visible_checks for exercise in select(workspace.exercises, names)]
-    practice = Practice(workspace)
-    practice.run_alone(files, capture=True, work=lambda: watching.watch(practice))
+    with Progress() as progress:
+        watching.watch(workspace, select(workspace.exercises, names), progress)
 
 
 def reset(exercise: str) -> None:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from baserate.course.records import Record, Work
+from baserate.course.records import Record
 from baserate.exercise.catalog import Exercise
 from baserate.exercise.questions import task_cell
 from baserate.results import total
 from baserate.work.candidates import COPY_MARKS
+from baserate.work.handed_in import Work
 from baserate.work.unread import listed, unread_prose
 
 NOTEBOOK = "the notebook"
@@ -33,17 +34,10 @@ def missing_parts(before: Record, now: Record, exercises: Sequence[Exercise]) ->
     """What an earlier submission had, that this one lacks and the assignment still asks for."""
     had = set(before.missing)
     if before.work_digest != now.work_digest:
-        had.update(before.parts or _parts_in_results(before))
+        had.update(before.parts)
     asked = {exercise.name for exercise in exercises}
     removed = {f"{task.exercise}.py" for task in before.result.tasks if task.exercise not in asked}
     return sorted(had - removed - set(now.parts))
-
-
-def _parts_in_results(record: Record) -> list[str]:
-    """A record from 0.1 tells only this much."""
-    begun = {task.exercise for task in record.result.tasks if task.status != "todo"}
-    has_text = any(text for name, text in record.work.items() if name.endswith("-written-answer"))
-    return [f"{name}.py" for name in begun] + [NOTEBOOK] * has_text
 
 
 def parts_of(work: Work, exercises: Sequence[Exercise]) -> list[str]:

@@ -5,13 +5,14 @@ import textwrap
 from collections.abc import Iterator
 
 from baserate.course.folders import Course
-from baserate.course.records import Record, Records, Work
+from baserate.course.records import Record, Records
 from baserate.errors import GraderFault, UserError
 from baserate.exercise.catalog import Exercise
 from baserate.exercise.questions import task_cell
-from baserate.judge.job import Failure, Job
+from baserate.judge.job import FailedCheck, Job
 from baserate.judge.pool import Pool
 from baserate.results import OUTCOME_WORDS, STATUS_WORDS, TaskResult, task_names
+from baserate.work.handed_in import Work
 
 
 def explanation(course: Course, name: str, student: str, asked: str | None) -> Iterator[str]:
@@ -51,7 +52,7 @@ def _chosen(exercises: list[Exercise], asked: str | None) -> set[tuple[str, str]
     ]
     # An exercise may be named after one of its tasks, and then the task is meant.
     chosen = {(e.name, task) for e, task in tasks if asked in (None, task, task_cell(e.name, task))}
-    chosen = chosen or {(e.name, t) for e, t in tasks if asked in (e.name, e.folder.name, e.number)}
+    chosen = chosen or {(e.name, t) for e, t in tasks if asked in e.names}
     if not chosen:
         known = ", ".join(task for _, task in tasks)
         raise UserError(f"This assignment has no task {asked!r}. Choose from: {known}.")
@@ -65,19 +66,19 @@ def _caveats(record: Record | None, work: Work) -> Iterator[str]:
         yield "The work has changed since it was graded: this replays what is there now."
 
 
-def _task_lines(task: TaskResult, failures: list[Failure], every_rule: bool) -> Iterator[str]:
+def _task_lines(task: TaskResult, failures: list[FailedCheck], every_rule: bool) -> Iterator[str]:
     points = f"{task.points:g} / {task.max_points:g}"
     yield from ["", f"{task.exercise}  {task.task}: {points}, {STATUS_WORDS[task.status]}"]
     if task.assumed_right:
         yield f"  Judged as if their {task_names(task.assumed_right)} were right."
     if task.status == "todo":
-        yield f"  {task.message}"
+        yield f"  {task.explanation.message}"
         return
     for rule in task.rules:
-        examples = [failure.counterexample for failure in failures if failure.rule == rule.rule]
+        examples = [failure.text for failure in failures if failure.rule == rule.rule]
         if every_rule or examples or rule.outcome == "broken":
             points = f"{rule.points:g} / {rule.max_points:g}"
             yield f"  {rule.rule}: {points}, {OUTCOME_WORDS[rule.outcome]}. {rule.description}"
             yield from textwrap.indent("\n".join(examples), "      ").splitlines()
-    if task.diagnosis:
-        yield f"  The student was told: {task.diagnosis}"
+    if task.explanation.diagnosis:
+        yield f"  The student was told: {task.explanation.diagnosis}"

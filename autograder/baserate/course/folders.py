@@ -21,7 +21,8 @@ from baserate.course.settings import SETTINGS_FILE, STATE_FOLDER, Settings, read
 from baserate.course.sharing import share
 from baserate.errors import UserError
 from baserate.exercise.catalog import Exercise, exercises_for
-from baserate.judge.suite import Suite, read_secret, require_confinement, usual_inputs_folder
+from baserate.judge.preparing import read_secret, require_confinement, usual_inputs_folder
+from baserate.judge.suite import Suite
 
 
 @dataclass
@@ -69,7 +70,16 @@ class Course:
     def suite(self, assignment: str) -> Suite:
         secret, confined = read_secret(self.state_folder), not self.settings.unconfined
         exercises, inputs = self.exercises(assignment), usual_inputs_folder()
-        return Suite(exercises, self.solutions, secret, confined, (self.folder,), inputs)
+        graded = self.settings.graded_tasks(self.available)
+        return Suite(
+            exercises,
+            self.solutions,
+            secret,
+            confined,
+            (self.folder,),
+            inputs,
+            graded_elsewhere=graded,
+        )
 
     def path(self, step: str, assignment: str, student: str = ".") -> Path:
         """The folder for one of nbgrader's steps: source, release, submitted, autograded..."""

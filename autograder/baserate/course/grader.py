@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from nbgrader.api import Grade
 
@@ -13,7 +13,7 @@ from baserate.course.given import remember_release
 from baserate.course.gradebook import AssignmentGradebook
 from baserate.course.lateness import apply_due_date
 from baserate.course.marking_notebook import marking_notebook
-from baserate.course.records import Record, Records, Work
+from baserate.course.records import Record, Records
 from baserate.errors import UserError
 from baserate.exercise.questions import task_cell
 from baserate.judge.batch import grade_each
@@ -21,6 +21,7 @@ from baserate.results import SubmissionResult
 from baserate.storage import write_whole
 from baserate.work.contents import EXCHANGE_FILES
 from baserate.work.excerpts import code_by_task
+from baserate.work.handed_in import Work
 from baserate.work.submission import Submission
 from baserate.work.written import AnswerFinder
 
@@ -64,16 +65,17 @@ class Grader:
         self._answers = AnswerFinder(self._released["cells"])
 
     def run(self, students: Sequence[str], force: bool, jobs: int | None) -> list[SubmissionResult]:
-        due = [student for student in students if force or not self._is_done(student)]
+        ungraded = [student for student in students if force or not self._is_done(student)]
         in_progress: dict[str, Work] = {}
 
         def submissions() -> Iterator[Submission]:
-            for student in due:
+            for student in ungraded:
                 work = in_progress[student] = self._records.read_work(student)
                 yield work.submission
 
         results = []
-        for submission, result in grade_each(self._suite, submissions(), len(due), jobs):
+        suite = replace(self._suite, redraws=force)
+        for submission, result in grade_each(suite, submissions(), len(ungraded), jobs):
             self._save(in_progress.pop(submission.student), result)
             results.append(result)
         self._book.store_lateness(self._records.handed_in_at)
@@ -95,9 +97,8 @@ class Grader:
         student, suite = result.student, self._suite
         notebook = self._course.notebook("autograded", self._name, student)
         previous = self._records.get(student)
-        record = Record(1, work.digest(), suite.digest, result, {}, suite.checks_digest)
+        record = Record(2, work.digest(), suite.digest, suite.checks_digest, result)
         record.parts = parts_of(work, suite.exercises)
-        record.in_cells = work.submission.in_cells
         record.missing = missing_parts(previous, record, suite.exercises) if previous else []
         if result.state != "graded":
             if not self._is_done(student):  # A fault in a forced regrade takes no grade away.

@@ -11,10 +11,12 @@ from pathlib import Path
 from nbgrader import api
 
 from baserate.course.folders import Course
-from baserate.course.records import Imported, Records
+from baserate.course.records import Records
 from baserate.course.standings import read_people
+from baserate.course.upgrade import upgraded_import
 from baserate.errors import UserError
 from baserate.lms.downloads import Download, Upload, unpack
+from baserate.lms.imported import Imported
 from baserate.lms.roster import Person, match_uploads
 from baserate.portable import long_path
 from baserate.work.contents import EXCHANGE_FILES, read_contents
@@ -37,8 +39,7 @@ def import_download(course: Course, name: str, source: Path) -> None:
     """File each new upload under submitted/. The caller holds the course's lock."""
     # Always the same folder, so that what a killed import left is cleared by the next.
     unpacked = long_path(course.state_folder / "importing")
-    for leftover in [unpacked, *course.state_folder.glob("tmp*")]:
-        shutil.rmtree(leftover, ignore_errors=True)
+    shutil.rmtree(unpacked, ignore_errors=True)
     try:
         download = unpack(source, unpacked)
         if not download.uploads:
@@ -131,19 +132,16 @@ def _file(
     for file in EXCHANGE_FILES:
         if (upload.folder / file).is_file():
             (upload.folder / file).unlink()
-    facts = Imported(
-        upload.lms, upload.lms_id, upload.remarks, upload.refused, upload.feedback_name
-    )
-    facts.digest, facts.listing = _tree_digest(upload.folder), upload.listing
-    facts.attachment, facts.file_notes = upload.attachment, list(upload.file_notes)
+    facts = Imported.of(upload)
+    facts.digest = _tree_digest(upload.folder)
     destination = course.path("submitted", name, student)
     present = _tree_digest(long_path(destination)) if destination.exists() else None
     if before:
+        before = upgraded_import(before, facts)
         facts.earlier = before.earlier
     if present and before and _is_the_same_upload(before, facts):
-        facts.doubt, facts.worksheet = before.doubt, before.worksheet
-        # Work that an earlier release unpacked differently is still the work that was graded.
-        facts.notes = facts.notes if before.digest else before.notes
+        # Its notes are part of the work that was graded, so they stay as they were.
+        facts.notes, facts.doubt, facts.worksheet = before.notes, before.doubt, before.worksheet
         return facts
     if present == facts.digest:
         return facts
@@ -153,7 +151,7 @@ def _file(
             facts.doubt = f"A new upload replaced files that may hold your repair: see {kept}."
         elif facts.digest in before.earlier:
             facts.doubt = f"This upload was replaced once before. The later one is in {kept}."
-    if before and before.digest:
+    if before:
         facts.earlier = [*before.earlier, before.digest]
     destination.parent.mkdir(parents=True, exist_ok=True)
     shutil.move(upload.folder, destination)
@@ -161,8 +159,6 @@ def _file(
 
 
 def _is_the_same_upload(before: Imported, now: Imported) -> bool:
-    if not before.digest:  # Imported by 0.1, which kept only Canvas's number for the upload.
-        return now.lms == "canvas" and before.feedback_name == now.feedback_name != ""
     # A refused upload is an empty folder, whatever it held.
     return before.digest == now.digest and (not now.refused or before.listing == now.listing)
 

@@ -11,7 +11,7 @@ from zipfile import BadZipFile, ZipFile
 from baserate.course.folders import Course
 from baserate.exercise.built import read_built
 from baserate.exercise.catalog import Exercise
-from baserate.judge.suite import read_secret
+from baserate.judge.preparing import read_secret
 
 _TELLING_LENGTH = 20
 _NEVER_QUOTED = re.compile(r"test_hidden\.py|mistakes\.py|written(-\d+)?\.md")

@@ -32,7 +32,7 @@ def marking_notebook(released: dict[str, Any], record: Record, points: dict[str,
         shown = cell | {"metadata": {"nbgrader": marks}}
         if result := results.get(name):
             item = Item(name, "", result.points, result.max_points, record.work[name] or "", result)
-            data = {"text/html": task_panel(item), "text/plain": result.explanation}
+            data = {"text/html": task_panel(item), "text/plain": result.explanation.text}
             shown["source"] = f"# {result.task}: {STATUS_WORDS[result.status]}"
             shown["outputs"] = [{"output_type": "display_data", "metadata": {}, "data": data}]
         elif is_answer_cell(cell):

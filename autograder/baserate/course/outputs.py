@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from baserate.course.records import Imported, Imports
+from baserate.course.records import Imports
 from baserate.lms.feedback import as_their_kind, moodle_name
+from baserate.lms.imported import Imported
 from baserate.lms.sheets import Mark
 from baserate.lms.tables import csv_text
 from baserate.pages.html import feedback_page, feedback_text

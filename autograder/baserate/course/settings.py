@@ -102,6 +102,17 @@ class Settings(Struct, forbid_unknown_fields=True):
         found: AssignmentSettings = self.assignments[name]
         return found
 
+    def graded_tasks(self, available: Sequence[Exercise]) -> frozenset[str]:
+        """The ids of the tasks that any assignment gives points for."""
+        return frozenset(
+            f"{exercise.name}.{task.name}"
+            for assignment in self.assignments.values()
+            for exercise in available
+            if not exercise.names.isdisjoint(assignment.exercises)
+            for task in exercise.tasks
+            if task.name not in assignment.drop
+        )
+
     def late_policy(self, name: str) -> LatePolicy:
         return self.assignment(name).late or self.late
 

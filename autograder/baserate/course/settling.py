@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from baserate.course.doubts import seen_digest
 from baserate.course.folders import Course
 from baserate.course.gradebook import AssignmentGradebook
 from baserate.course.records import Records
@@ -26,8 +25,7 @@ def settle(course: Course, name: str, students: Sequence[str]) -> Iterator[str]:
         book = AssignmentGradebook(course, name, gradebook)
         for student in students:
             book.confirm_marks(student)
-            seen = seen_digest(records.read_work(student))
-            records.settle(student, seen, standings[student].doubts)
+            records.settle(student, records.read_work(student), standings[student].doubts)
         book.store_lateness(records.handed_in_at)
     for each in read_standings(course, name):
         if each.person.id in students:

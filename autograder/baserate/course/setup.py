@@ -15,7 +15,7 @@ from baserate.course.sources import Sources
 from baserate.course.standings import read_people
 from baserate.errors import UserError
 from baserate.exercise.catalog import exercises_for, find_solutions, select
-from baserate.judge.suite import read_secret
+from baserate.judge.preparing import read_secret
 from baserate.storage import write_whole
 
 CONFIG_FILE = "nbgrader_config.py"

@@ -9,17 +9,18 @@ from typing import Any
 
 from nbgrader import api
 
-from baserate.course.doubts import doubts_about, seen_digest
 from baserate.course.folders import Course
 from baserate.course.given import given_documents
 from baserate.course.gradebook import AssignmentGradebook
 from baserate.course.lateness import due_date, lateness_of, unknown_extensions
-from baserate.course.records import Record, Records, Work
+from baserate.course.records import Record, Records
 from baserate.course.sources import Sources
 from baserate.exercise.questions import questions_of, task_cell
 from baserate.lms.roster import Person
 from baserate.results import State, TaskResult, total
+from baserate.standing.holding import CourseFacts, reasons_to_hold
 from baserate.standing.standing import Item, Standing
+from baserate.work.handed_in import Work
 from baserate.work.written import grade_id, text_of
 
 
@@ -99,7 +100,9 @@ class _Reader:
         self._penalties = book.late_penalties(self._records.handed_in_at)
         self._course, self._name, self._book = course, name, book
         self._due, self._extensions = due_date(course, name, gradebook), book.extensions()
-        self._misaddressed = unknown_extensions(course.settings.assignment(name).extensions, people)
+        self._stray_extensions = unknown_extensions(
+            course.settings.assignment(name).extensions, people
+        )
         scores = (grade.score, grade.auto_score, grade.manual_score, grade.extra_credit)
         self._grades = book.rows(grade, *scores, grade.needs_manual_grade)
         self._comments = book.rows(api.Comment, api.Comment.manual_comment)
@@ -151,11 +154,9 @@ class _Reader:
             standing.lateness = lateness if standing.late_penalty or lateness.is_excused else None
 
     def _add_doubts(self, standing: Standing, record: Record, work: Work) -> None:
-        reasons = list(doubts_about(standing, work, record, self._exercises, self._handed_out))
-        settled = self._records.settled(standing.person.id, seen_digest(work)) if reasons else []
-        standing.doubts += [reason for reason in reasons if reason not in settled]
-        standing.doubts += standing.over_maximum
-        standing.doubts += self._misaddressed if standing.late_penalty else []
+        settled = self._records.settled(standing.person.id, work)
+        known = CourseFacts(self._handed_out, record.missing, settled, self._stray_extensions)
+        standing.doubts = reasons_to_hold(standing, work, self._exercises, known)
         facts = work.imported and work.imported.worksheet
         if facts and facts.is_late and not standing.late_penalty:
             standing.notes.append("Moodle marks this late. No penalty was applied here.")
@@ -179,11 +180,10 @@ class _Reader:
                 extra_credit=(row.extra_credit or 0) if is_marked else 0,
                 question_label=self._labels.get(cell.name, ""),
                 is_unread=record.work.get(cell.name, "") is None,
+                is_blank_answer=cell.name not in results and record.work.get(cell.name) == "",
                 needs_another_look=by_hand and row.needs_manual_grade,
             )
             standing.items.append(item)
-            if item.needs_another_look:
-                standing.doubts.append(f"{cell.name}, or its points, changed after you marked it.")
 
     def _position(self, row: Any) -> tuple[int, str]:
         name = self._cells[row.cell_id].name

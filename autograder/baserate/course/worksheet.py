@@ -7,7 +7,8 @@ from pathlib import Path
 from baserate.course.folders import Course
 from baserate.course.gradebook import AssignmentGradebook
 from baserate.course.outputs import sheet_marks
-from baserate.course.records import Records, WorksheetFacts
+from baserate.course.records import Records
+from baserate.lms.imported import WorksheetFacts
 from baserate.lms.sheets import worksheet_rows
 from baserate.standing.standing import Standing
 

@@ -27,7 +27,7 @@ class Built(msgspec.Struct):
     version: int
     stub: str
     mistakes: list[KnownMistake]
-    # A digest of the edits that the pairs were worked out from. A file from 0.2 has none.
+    # A digest of the edits that the pairs were worked out from. Empty until they have been.
     pairs_from: str = ""
 
 

@@ -55,6 +55,11 @@ class Exercise:
         return self.manifest.tasks
 
     @property
+    def names(self) -> set[str]:
+        """Each way that a person may name it."""
+        return {self.name, self.folder.name, self.number}
+
+    @property
     def project(self) -> Path:
         """The folder that holds its author's `exercises` and `data`."""
         return self.folder.resolve().parents[1]
@@ -152,7 +157,7 @@ def select(exercises: Sequence[Exercise], names: Iterable[str]) -> list[Exercise
     """Pick by module name, folder name or number. No names means all."""
     wanted = set()
     for name in names:
-        found = [e.name for e in exercises if name in (e.name, e.folder.name, e.number)]
+        found = [e.name for e in exercises if name in e.names]
         if not found:
             known = ", ".join(exercise.name for exercise in exercises)
             raise UserError(f"There is no exercise named {name!r}. Choose from: {known}.")

@@ -1,25 +1,31 @@
 """The one most useful thing to say of a visible check's failure, and never a false one."""
 
-import io
-from collections.abc import Callable, Iterator
-from contextlib import redirect_stderr, redirect_stdout, suppress
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from baserate.checks.call_log import CallLog, Comparison, DidNotRaise, Finding, TooSlow, following
-from baserate.checks.rules import Check
+from baserate.checks.call_log import (
+    CallLog,
+    ChangedArgument,
+    Comparison,
+    DidNotRaise,
+    Finding,
+    TooSlow,
+    Wrong,
+    following,
+)
 from baserate.exercise.built import KnownMistake, read_built
 from baserate.feedback import recognising
 from baserate.feedback.errors.advice import PREFIX as SEEN
+from baserate.feedback.failure import Failure
 from baserate.feedback.locating import located
 from baserate.feedback.patterns import GENERAL, every_number, general_diagnosis
-from baserate.feedback.small_edits import one_edit_away
-from baserate.runner.host import LEFT_OVER, NoResult
+from baserate.feedback.trying_edits import one_edit_away
+from baserate.runner.protocol import LEFT_OVER, NoResult, StartAgain
 from baserate.work.excerpts import code_by_task
-from baserate.work.program import Program
 
-Body = Callable[[], object]
 # With fewer, a wrong edit might put them all right by chance.
 _EXAMPLES_FOR_AN_EDIT = 3
 _TOO_SLOW = "It is right on small inputs but too slow on large ones."
@@ -35,94 +41,91 @@ class Diagnosis:
     is_one_of_two: bool = False
 
 
-def of_wrong_results(check: Check, log: CallLog, body: Body) -> Diagnosis | None:
+def diagnose(failure: Failure, tries_edits: bool) -> Diagnosis | None:
+    """`tries_edits` allows the search for a small edit, which may take a second."""
+    if not failure.check.is_visible:
+        return plain_diagnosis(failure)
+    if failure.mismatch is None:
+        return _of_error(failure) or plain_diagnosis(failure)
     # An answer can return anything, and a diagnosis is never worth leaving it ungraded.
     with suppress(
         TypeError, ValueError, LookupError, ArithmeticError, AttributeError, RecursionError
     ):
-        return next(_of_wrong_results(check, log, body), None)
+        return next(_of_wrong_results(failure, tries_edits), None)
     return None
 
 
-def of_error(check: Check, log: CallLog, error: Exception) -> Diagnosis | None:
-    mistake, call = getattr(error, "mistake", None), log.last_call
+def plain_diagnosis(failure: Failure) -> Diagnosis | None:
+    """One that tells nothing of the input."""
+    if failure.check.large and failure.is_out_of_resources:
+        return Diagnosis("too_slow", GENERAL["too_slow"], quotes_the_answer=False)
+    if isinstance(failure.cause, ChangedArgument):
+        return Diagnosis("changed_arguments", GENERAL["changed_arguments"], quotes_the_answer=False)
+    return None
+
+
+def _of_error(failure: Failure) -> Diagnosis | None:
+    error, call = failure.error, failure.log.last_call
+    mistake = getattr(error, "mistake", None)
     if isinstance(error, TooSlow):
         return Diagnosis(
             "too_slow", f"{_TOO_SLOW} {error.where}" if error.where else GENERAL["too_slow"]
         )
     if isinstance(error, NoResult):
-        if LEFT_OVER in error.errors:
-            return _named(check, log, "left_over_raise")
+        if LEFT_OVER in error.classes:
+            return _named(failure, "left_over_raise")
         if error.advice:
             name, text = error.advice
             # What the input proves comes first, and then what the values show.
-            if proven := mistake not in GENERAL and _named(check, log, mistake):
+            if mistake not in GENERAL and (proven := _named(failure, mistake)):
                 return Diagnosis(mistake, f"{proven.text} {text}")
             usual = name.removeprefix(SEEN)
             return Diagnosis(usual if usual in GENERAL else name, text)
-        if error.detail.startswith("ValueError: The truth value of an"):
+        if error.error.startswith("ValueError: The truth value of an"):
             mistake = mistake or "array_as_condition"
     elif call:
-        explained = isinstance(error, DidNotRaise) or mistake == "changed_arguments"
-        if call.result is None and call.args is not None and not explained:
+        is_explained = isinstance(error, DidNotRaise) or mistake == "changed_arguments"
+        if call.result is None and call.args is not None and not is_explained:
             mistake = "fit_returns_none" if call.name == "fit" else "returns_none"
         if isinstance(error, DidNotRaise) and repr(call.result).endswith("Error object>"):
             mistake = "error_returned"
-    return _named(check, log, mistake)
+    return _named(failure, mistake)
 
 
-def _of_wrong_results(check: Check, log: CallLog, body: Body) -> Iterator[Diagnosis]:
-    comparisons = list(log.comparisons)
+def _of_wrong_results(failure: Failure, tries_edits: bool) -> Iterator[Diagnosis]:
+    """The most useful comes first, and only that one is taken."""
+    assert failure.mismatch
+    check, comparisons = failure.check, failure.log.comparisons
     # Any number of mistakes give nothing but NaN, unless the check is of one special case.
-    results = every_number([each.got for each in comparisons])
-    not_finite = _not_finite(next(each for each in comparisons if not each.equal))
-    if (
-        not_finite
-        and len({repr(each.expected) for each in comparisons}) > 1
-        and not np.isfinite(results).any()
-    ):
+    not_finite = _not_finite(failure.mismatch)
+    has_several_cases = len({repr(each.expected) for each in comparisons}) > 1
+    has_a_number = np.isfinite(every_number([each.got for each in comparisons])).any()
+    if not_finite and has_several_cases and not has_a_number:
         yield not_finite
     if found := recognising.alone(check, comparisons):
-        yield _known(check, log, found)
+        yield _known(failure, found)
     if not_finite:
         yield not_finite
     if pattern := general_diagnosis(comparisons):
         yield Diagnosis(*pattern, quotes_the_answer="{" in GENERAL[pattern[0]])
     if found := recognising.beside_another(check, comparisons):
-        yield replace(_known(check, log, found), is_one_of_two=True)
-    is_worth_trying = log.is_shown and len(comparisons) >= _EXAMPLES_FOR_AN_EDIT
-    if is_worth_trying and (finding := _by_an_edit(check, log, body)):
+        yield replace(_known(failure, found), is_one_of_two=True)
+    is_worth_trying = tries_edits and len(comparisons) >= _EXAMPLES_FOR_AN_EDIT
+    if is_worth_trying and (finding := one_edit_away(failure)):
         yield Diagnosis(*finding)
-    with suppress(NoResult):
-        if log.fallback and (finding := log.fallback()):
-            yield Diagnosis(*finding)
+    if finding := _by_the_checks_own_search(failure.log):
+        yield Diagnosis(*finding)
     if place := located(check, comparisons):
         yield Diagnosis(None, place)
 
 
-def _by_an_edit(check: Check, log: CallLog, body: Body) -> Finding | None:
-    host, program = log.host, log.host.program
-
-    def passes(edited: Program) -> bool:
-        # An edit's own results are not shown, so the check may stop at the first that is wrong.
-        attempt = CallLog(lambda: host, log.kept, log.seconds)
-        try:
-            with following(attempt):
-                host.load(edited)
-                body()
-        except Exception as error:
-            if isinstance(error, NoResult) and error.kind in ("timeout", "died", "memory"):
-                raise
-            return False
-        return attempt.change is None
-
-    try:
-        with suppress(NoResult), redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
-            return one_edit_away(check, program, passes)
+def _by_the_checks_own_search(log: CallLog) -> Finding | None:
+    if log.fallback is None:
         return None
-    finally:
-        with suppress(NoResult), redirect_stdout(io.StringIO()):
-            host.load(program)
+    further = CallLog(log.find_host, log.kept, log.seconds, comparisons=list(log.comparisons))
+    with suppress(NoResult, StartAgain, Wrong), following(further):
+        return log.fallback()
+    return None
 
 
 def _not_finite(comparison: Comparison) -> Diagnosis | None:
@@ -140,19 +143,21 @@ def _not_finite(comparison: Comparison) -> Diagnosis | None:
     return None
 
 
-def _known(check: Check, log: CallLog, known: KnownMistake) -> Diagnosis:
-    return Diagnosis(known.name, _true_of_the_code(known.diagnosis, check, log), False)
+def _known(failure: Failure, known: KnownMistake) -> Diagnosis:
+    return Diagnosis(known.name, _true_of_the_code(known.diagnosis, failure), False)
 
 
-def _named(check: Check, log: CallLog, mistake: str | None) -> Diagnosis | None:
-    own = (each for each in read_built(check.exercise).mistakes if each.task == check.task)
-    text = next(
-        (each.diagnosis for each in own if each.name == mistake), GENERAL.get(mistake or "")
-    )
-    return Diagnosis(mistake, _true_of_the_code(text, check, log), False) if text else None
+def _named(failure: Failure, mistake: str | None) -> Diagnosis | None:
+    for known in read_built(failure.check.exercise).mistakes:
+        if (known.task, known.name) == (failure.check.task, mistake):
+            return _known(failure, known)
+    if mistake in GENERAL:
+        return Diagnosis(mistake, _true_of_the_code(GENERAL[mistake], failure), False)
+    return None
 
 
-def _true_of_the_code(text: str, check: Check, log: CallLog) -> str:
+def _true_of_the_code(text: str, failure: Failure) -> str:
     if "`" not in text:
         return text
-    return recognising.true_of(text, code_by_task(log.host.program, check.exercise)[check.task])
+    check = failure.check
+    return recognising.true_of(text, code_by_task(failure.program, check.exercise)[check.task])

@@ -20,21 +20,20 @@ def located(check: Check, comparisons: Sequence[Comparison]) -> str | None:
     first = next(each for each in comparisons if not each.equal)
     got, expected = first.got, first.expected
     if isinstance(expected, dict) and isinstance(got, dict) and got.keys() != expected.keys():
-        return f"The keys are {show(list(got))}, where {show(list(expected))} are due."
+        return f"The keys are {show(list(got))}, but should be {show(list(expected))}."
     got = np.asarray(got) if isinstance(got, Table) else got
     if not is_sequence(got) or not is_sequence(expected):
         return None
     if isinstance(expected, tuple):
         names = _output_names(check, len(expected))
         if len(got) != len(expected):
-            return (
-                f"It returns {len(got)} values, where {len(expected)} are due: {', '.join(names)}."
-            )
+            wanted = f"{len(expected)}: {', '.join(names)}"
+            return f"It returns {len(got)} values, but should return {wanted}."
         return _among_outputs(dict(zip(names, zip(got, expected, strict=True), strict=True)))
     if len(got) != len(expected):
-        return f"It has {len(got)} entries, where {len(expected)} are due."
-    place, found, due = first_difference(got, expected, first.atol)
-    return f"It first goes wrong at {place}, which is {show(found)} where {show(due)} is due."
+        return f"It has {len(got)} entries, but should have {len(expected)}."
+    place, found, wanted = first_difference(got, expected, first.atol)
+    return f"It first goes wrong at {place}, which is {show(found)} but should be {show(wanted)}."
 
 
 def _among_outputs(outputs: dict[str, tuple[Any, Any]]) -> str:
@@ -42,19 +41,21 @@ def _among_outputs(outputs: dict[str, tuple[Any, Any]]) -> str:
     wrong = [name for name in outputs if name not in right]
     rest = f" On this input {_listed(right)} right." if right else ""
     if not all(is_sequence(each) for pair in outputs.values() for each in pair):
-        got, due = outputs[wrong[0]]
-        return f"`{wrong[0]}` is {show(got)}, where {show(due)} is due.{rest}"
+        got, expected = outputs[wrong[0]]
+        return f"`{wrong[0]}` is {show(got)}, but should be {show(expected)}.{rest}"
     lengths = {name: len(got) for name, (got, _) in outputs.items()}
     if len(set(lengths.values())) > 1:
         each = ", ".join(f"`{name}` has {length}" for name, length in lengths.items())
         return f"The outputs must have one entry for each point, but {each}.{rest}"
-    yours, dues = (list(zip(*side, strict=False)) for side in zip(*outputs.values(), strict=True))
-    at = next(n for n in range(len(yours) + 1) if not same(yours[n : n + 1], dues[n : n + 1]))
-    count = f" It has {len(yours)} points, where {len(dues)} are due." * (len(yours) != len(dues))
-    point, due = (show(side[at]) if at < len(side) else "no point" for side in (yours, dues))
+    yours, rights = (list(zip(*side, strict=False)) for side in zip(*outputs.values(), strict=True))
+    at = next(n for n in range(len(yours) + 1) if not same(yours[n : n + 1], rights[n : n + 1]))
+    count = ""
+    if len(yours) != len(rights):
+        count = f" It has {len(yours)} points, but should have {len(rights)}."
+    point, wanted = (show(side[at]) if at < len(side) else "no point" for side in (yours, rights))
     return (
         f"The curve first goes wrong at point {at + 1}: as ({', '.join(outputs)}) it has {point}, "
-        f"where {due} is due.{count}{rest}"
+        f"but should have {wanted}.{count}{rest}"
     )
 
 

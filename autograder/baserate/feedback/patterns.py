@@ -22,7 +22,7 @@ GENERAL = {
     "Lists reach your code as arrays: use len(values), .any(), .all(), & or |.",
     "changed_arguments": "The caller still needs that argument as it was. "
     "Find the step that changes it in place, and give that step a copy.",
-    "wrong_type": "The result is {got}, where {expected} is due.{advice}",
+    "wrong_type": "The result is {got}, but should be {expected}.{advice}",
     "wrong_shape": "The numbers are right but their shape is not: {got} instead of {expected}.",
     "nan": "The result holds NaN, which is no number. Find the first step where it appears.",
     "swapped_outputs": "The values are right but come back in the wrong order. "
@@ -80,8 +80,10 @@ def _patterns(comparisons: Sequence[Comparison]) -> Iterator[tuple[str, dict[str
         yield "reversed", {}
     if all(_has_the_values(c.got, c.expected) for c in comparisons):
         yield "wrong_keys", {}
-    results, due = ({repr(getattr(c, side)) for c in comparisons} for side in ("got", "expected"))
-    if len(results) == 1 and len(due) > 2 and got is not None and not got.ndim:
+    results, rights = (
+        {repr(getattr(c, side)) for c in comparisons} for side in ("got", "expected")
+    )
+    if len(results) == 1 and len(rights) > 2 and got is not None and not got.ndim:
         yield "constant_result", {"result": show(first.got)}
     if all(every_number([c.got]).shape == every_number([c.expected]).shape for c in comparisons):
         yield from _numeric_patterns(

@@ -70,10 +70,10 @@ def _fits(comparisons: Sequence[Comparison], results: Sequence[Any]) -> bool:
         [[parts[n] for parts in side] for side in zip(*examples, strict=True)]
         for n in range(len(examples[0][0]))
     ]
-    spoilt = [(got, its, due) for got, its, due in outputs if not same(its, due)]
+    spoilt = [(got, its, right) for got, its, right in outputs if not same(its, right)]
     if spoilt and all(same(got, its) for got, its, _ in spoilt):
-        return _is_telling([its for _, its, _ in spoilt], [due for _, _, due in spoilt])
-    as_if_due = [
+        return _is_telling([its for _, its, _ in spoilt], [right for _, _, right in spoilt])
+    as_if_expected = [
         replace(
             each,
             expected=tuple(result) if isinstance(each.expected, tuple) else result,
@@ -82,9 +82,9 @@ def _fits(comparisons: Sequence[Comparison], results: Sequence[Any]) -> bool:
         for each, result in zip(comparisons, results, strict=True)
         if not isinstance(each.expected, dict)
     ]
-    pattern = not all(each.equal for each in as_if_due) and general_diagnosis(as_if_due)
-    due = [_storable(each.expected) for each in comparisons]
-    return bool(pattern and pattern[0] in _OF_FORM) and _is_telling(list(results), due)
+    pattern = not all(each.equal for each in as_if_expected) and general_diagnosis(as_if_expected)
+    right = [_storable(each.expected) for each in comparisons]
+    return bool(pattern and pattern[0] in _OF_FORM) and _is_telling(list(results), right)
 
 
 def _is_telling(wrong: Any, right: Any) -> bool:

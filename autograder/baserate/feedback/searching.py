@@ -5,27 +5,21 @@ Only that one call goes to the worker whose reply is shown, so it can give nothi
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-import pytest
-
 from baserate.checks.api import require
-from baserate.checks.call_log import Call
+from baserate.checks.call_log import Body, Call, DidNotRaise
 from baserate.checks.compare import same
-from baserate.checks.fixtures import CHECK
 from baserate.checks.inputs import redrawn
 from baserate.checks.rules import CHECK_SECONDS, VISIBLE, Check
 from baserate.display import show_exactly
-from baserate.feedback.oracle import judge_by, replay
+from baserate.feedback.examples import expectation
+from baserate.feedback.failure import Failure
+from baserate.feedback.oracle import Oracle, judge_by, replay
 from baserate.feedback.shrinking import neighbours, rarest_label, shrunk, size_of
-from baserate.judge.collecting import run_check
-from baserate.judge.judge import Judge
-from baserate.judge.scoring import Score
-from baserate.judge.verdict import Verdict
-from baserate.runner.host import Host
 
 _PUBLIC_SEEDS = ("example 1", "example 2", "example 3", "example 4")
 # A docstring may promise some, though its reference does without.
@@ -35,53 +29,48 @@ _ITEMS_OF_A_HIDDEN_INPUT = 12
 
 @dataclass
 class Search:
-    """`find_host` gives a worker with the answer, as it was judged for a check."""
+    check: Check
+    # The check's function, and the fixtures that it failed with.
+    function: Callable[..., object]
+    inputs: Mapping[str, Any]
+    # Each call that it made with those, written exactly.
+    hidden_calls: Collection[str]
+    kept: Callable[[str], bool]
+    oracle: Oracle
+    # Runs a check on the answer, which has seen no hidden input. Gives None if it passes.
+    run: Callable[[Check, Body], Failure | None]
 
-    judge: Judge
-    item: pytest.Function
-    score: Score
-    find_host: Callable[[Check], Host]
-
-    @property
-    def check(self) -> Check:
-        return self.item.stash[CHECK]
-
-    def example(self) -> Verdict | None:
-        self.judge.sandbox.dismiss()
-        for seed in _PUBLIC_SEEDS[: None if self.check.seconds <= CHECK_SECONDS else 1]:
-            given = self.judge.arguments[self.item]
-            inputs = {name: redrawn(value, seed) for name, value in given.items()}
+    def public_failure(self) -> Failure | None:
+        is_slow = self.check.seconds > CHECK_SECONDS
+        for seed in _PUBLIC_SEEDS[:1] if is_slow else _PUBLIC_SEEDS:
+            inputs = {name: redrawn(value, seed) for name, value in self.inputs.items()}
             found = self._on(inputs)
-            if found.status == "timeout":
+            if found and found.status == "timeout":
                 return None
-            if found.call and (
-                body := self._by_value(found, found.call)
-                or self._by_property(self._on_less(inputs, found))
-            ):
-                self.judge.sandbox.dismiss()
-                verdict = self._run(body, replace(self.check, part=VISIBLE))
-                self.judge.sandbox.dismiss()
-                if verdict.status != "passed":
-                    return verdict
+            if found is None or found.call is None:
+                continue
+            body = self._by_value(found, found.call)
+            body = body or self._by_property(self._on_less(inputs, found))
+            if body and (failure := self.run(replace(self.check, part=VISIBLE), body)):
+                return failure
         return None
 
-    def _by_value(self, found: Verdict, call: Call) -> Callable[[], None] | None:
+    def _by_value(self, found: Failure, call: Call) -> Body | None:
         """Where one result is right, the right answers can judge a smaller call."""
-        oracle, comparison = self.judge.oracle(self.check.exercise), found.comparison
-        due, atol = oracle.due(call), comparison.atol if comparison else None
-        is_whole = not comparison or (
-            comparison.got is call.result and same(due, comparison.expected)
-        )
-        is_a_property = found.complaint and not found.due
-        if due is None or not is_whole or is_a_property:
+        oracle, mismatch = self.oracle, found.mismatch
+        expected, atol = oracle.expected(call), mismatch.atol if mismatch else None
+        is_a_property = found.complaint and not isinstance(found.error, DidNotRaise)
+        if expected is None or is_a_property:
             return None
+        if mismatch and not (mismatch.got is call.result and same(expected, mismatch.expected)):
+            return None  # The check compares only a part of the result.
 
         def still_fails(candidate: Call) -> bool:
-            its = oracle.due(candidate)
-            if its is None or isinstance(its, type) != isinstance(due, type):
+            its = oracle.expected(candidate)
+            if its is None or isinstance(its, type) != isinstance(expected, type):
                 return False
-            verdict = self._run(partial(judge_by, candidate, its, atol), self.check)
-            is_alike = (verdict.change or verdict).summary == found.summary
+            failure = self.run(self.check, partial(judge_by, candidate, its, atol))
+            is_alike = failure is not None and failure.summary == found.summary
             return is_alike and oracle.is_sure_of(candidate, its)
 
         began_hidden = self._is_hidden(call)
@@ -96,58 +85,55 @@ class Search:
             if (other := next(filter(still_fails, others), None)) is None:
                 return None
             call = other
-        elif not comparison and call is found.call and not oracle.is_sure_of(call, due):
+        elif not mismatch and call is found.call and not oracle.is_sure_of(call, expected):
             return None
-        return partial(judge_by, call, oracle.due(call), atol)
+        return partial(judge_by, call, oracle.expected(call), atol)
 
-    def _on(self, inputs: dict[str, Any]) -> Verdict:
-        found = self._run(partial(self.item.obj, **inputs), self.check)
-        return found.change or found if found.status == "passed" else found
+    def _on(self, inputs: dict[str, Any]) -> Failure | None:
+        return self.run(self.check, partial(self.function, **inputs))
 
-    def _on_less(self, inputs: dict[str, Any], found: Verdict) -> Verdict:
+    def _on_less(self, inputs: dict[str, Any], found: Failure) -> Failure:
         """The check itself judges one smaller case, which is fair if the reference passes it."""
-        oracle, smallest = self.judge.oracle(self.check.exercise), [found]
+        smallest = found
 
-        def still_fails(name: str, case: Call) -> bool:
-            less = inputs | {name: [case.args]}
-            if not oracle.passes(partial(self.item.obj, **less), self.score):
+        def still_fails(name: str, fewest_rows: int, case: Call) -> bool:
+            nonlocal smallest
+            if fewest_rows and rarest_label(case) < fewest_rows:
                 return False
-            verdict = self._on(less)
-            is_alike = _gist(verdict) == _gist(found)
-            smallest.extend([verdict] * is_alike)
-            return is_alike
+            less = inputs | {name: [case.args]}
+            if not self.oracle.passes(partial(self.function, **less), self.kept):
+                return False
+            failure = self._on(less)
+            if failure is None or _gist(failure) != _gist(found):
+                return False
+            smallest = failure
+            return True
 
         for name, cases in inputs.items():
             if isinstance(cases, list) and all(type(case) is tuple for case in cases):
-                fails = partial(still_fails, name)
-                if first := next(filter(fails, (Call(None, "", c, {}) for c in cases)), None):
+                calls = (Call(None, "", case, {}) for case in cases)
+                if first := next(filter(partial(still_fails, name, 0), calls), None):
                     fewest = min(rarest_label(first), _ROWS_OF_A_CLASS)
-                    shrunk(first, lambda c: rarest_label(c) >= fewest and fails(c))  # noqa: B023
+                    shrunk(first, partial(still_fails, name, fewest))
                     break
-        return smallest[-1]
+        return smallest
 
-    def _by_property(self, found: Verdict) -> Callable[[], None] | None:
+    def _by_property(self, found: Failure) -> Body | None:
         """The check's own complaint stands, if the call alone gives the same result again."""
         call = found.call
         if call is None or self._is_hidden(call):
             return None
+        complaint = found.complaint or expectation(found) or self.check.behaviour
 
         def again() -> None:
-            is_the_same = show_exactly(replay(call)) == show_exactly(call.result)
-            require(not is_the_same, found.complaint or found.due or self.check.behaviour)
+            require(show_exactly(replay(call)) != show_exactly(call.result), complaint)
 
         return again
 
     def _is_hidden(self, call: Call) -> bool:
         """A check's literal inputs are the same under every seed."""
-        return call.text(show_exactly) in self.judge.hidden_calls(self.check)
-
-    def _run(self, body: Callable[[], None], check: Check) -> Verdict:
-        verdict, _ = run_check(check, body, partial(self.find_host, check), self.score)
-        if verdict.status in ("timeout", "crashed"):
-            self.judge.sandbox.dismiss()
-        return verdict
+        return call.text(show_exactly) in self.hidden_calls
 
 
-def _gist(verdict: Verdict) -> tuple[str, list[str]]:
-    return verdict.summary, re.findall(r"[A-Za-z]{3,}", verdict.complaint)
+def _gist(failure: Failure) -> tuple[str, list[str]]:
+    return failure.summary, re.findall(r"[A-Za-z]{3,}", failure.complaint)

@@ -1,31 +1,21 @@
-"""For a wrong result that no known mistake gives: is there one small edit that puts it right?
-
-The learner is told the place and the kind of edit, which has been tried, and not the edit itself.
-"""
+"""The small edits that can be made to a task's code: one operator, name or number changed."""
 
 import ast
 import copy
 import re
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations, islice
-from pathlib import Path
+from itertools import combinations
 from typing import Any, NamedTuple
 
-from baserate.checks.call_log import Finding
 from baserate.checks.rules import Check
-from baserate.feedback.errors.context import quoted
-from baserate.runner.restrictions import is_debugging
 from baserate.work.excerpts import code_by_task
 from baserate.work.program import Program, Source
 from baserate.work.statements import UNREADABLE, Definition, parse
 
-PREFIX = "edit:"
-_MAX_EDITS = 150
 # The likeliest kinds come first. An edit may work by undoing a fault near it, so the words claim
 # no more than was tried.
-_KINDS = {
+KINDS = {
     "brackets": "one more pair of brackets in {}",
     "comparison": "another comparison in {}",
     "function": "a different function in {}",
@@ -46,53 +36,43 @@ _LOOKALIKES = [
 ]  # fmt: skip
 
 
-class _Edit(NamedTuple):
+class Edit(NamedTuple):
     kind: str
     part: Source
     node: Any
     text: str
 
 
-def one_edit_away(
-    check: Check, program: Program, passes: Callable[[Program], bool]
-) -> Finding | None:
-    edits = sorted(_edits(check, program), key=lambda edit: list(_KINDS).index(edit.kind))
-    for edit in islice(edits, _MAX_EDITS):
-        if passes(_with(edit, program)):
-            place = f"{Path(edit.part.filename).name}, line {edit.node.lineno}"
-            return PREFIX + edit.kind, (
-                f"Look at {place}. With {_KINDS[edit.kind].format(quoted(edit.node))}, and no "
-                "other change, every example of this check comes out right."
-            )
-    return None
+def small_edits(check: Check, program: Program) -> list[Edit]:
+    """The likeliest first."""
+    edits = []
+    for part, function in _functions_of(check, program):
+        nodes = [node for statement in function.body for node in ast.walk(statement)]
+        if any(isinstance(node, ast.While) for node in nodes):
+            continue  # Too many of its edits would have to be waited for and stopped.
+        variables = [each.arg for each in function.args.args if each.arg != "self"]
+        variables += [
+            n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
+        ]
+        for node in nodes:
+            for kind, text in _versions(node, list(dict.fromkeys(variables))):
+                edits.append(Edit(kind, part, node, text))
+    return sorted(edits, key=lambda edit: list(KINDS).index(edit.kind))
 
 
-def _edits(check: Check, program: Program) -> Iterator[_Edit]:
+def _functions_of(check: Check, program: Program) -> Iterator[tuple[Source, ast.FunctionDef]]:
+    """The task's own, with its methods and helpers."""
     source, own = program.sources[program.module], code_by_task(program, check.exercise)[check.task]
-    if "breakpoint(" in own or "set_trace(" in own or is_debugging():
-        return  # The debugger would stop in every edit.
     names = set(re.findall(r"^(?:def|class) (\w+)", own, re.MULTILINE))
     excerpt = source.excerpts.get(check.task)
     for part in excerpt.statements if excerpt else [source]:
-        with suppress(*UNREADABLE):
-            tops = [
-                n
-                for n in parse(part.code, "").body
-                if isinstance(n, Definition) and n.name in names
-            ]
-            for function in (
-                n for top in tops for n in ast.walk(top) if isinstance(n, ast.FunctionDef)
-            ):
-                nodes = [node for statement in function.body for node in ast.walk(statement)]
-                if any(isinstance(node, ast.While) for node in nodes):
-                    continue  # An edit might make it endless.
-                variables = [each.arg for each in function.args.args if each.arg != "self"]
-                variables += [
-                    n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)
-                ]
-                for node in nodes:
-                    for kind, text in _versions(node, list(dict.fromkeys(variables))):
-                        yield _Edit(kind, part, node, text)
+        try:
+            statements = parse(part.code, "").body
+        except UNREADABLE:
+            continue
+        for top in statements:
+            if isinstance(top, Definition) and top.name in names:
+                yield from ((part, n) for n in ast.walk(top) if isinstance(n, ast.FunctionDef))
 
 
 def _versions(node: ast.AST, variables: list[str]) -> Iterator[tuple[str, str]]:
@@ -156,22 +136,22 @@ def _changed(node: ast.AST, **fields: Any) -> str:
     return ast.unparse(other)
 
 
-def _with(edit: _Edit, program: Program) -> Program:
+def edited(program: Program, edit: Edit) -> Program:
+    """Without its demos, which an edit might keep from ending."""
     lines, node = edit.part.code.removeprefix(b"\xef\xbb\xbf").splitlines(keepends=True), edit.node
     before = b"".join(lines[: node.lineno - 1]) + lines[node.lineno - 1][: node.col_offset]
     after = lines[node.end_lineno - 1][node.end_col_offset :] + b"".join(lines[node.end_lineno :])
-    source, edited = (
-        program.sources[program.module],
-        replace(edit.part, code=before + edit.text.encode() + after),
-    )
-    if edit.part is not source:
-        excerpts = {
-            task: replace(
-                e, statements=tuple(edited if s is edit.part else s for s in e.statements)
+    changed = replace(edit.part, code=before + edit.text.encode() + after)
+    source = program.sources[program.module]
+    if edit.part is source:
+        source = changed
+    else:
+        excerpts = {}
+        for task, excerpt in source.excerpts.items():
+            statements = tuple(
+                changed if each is edit.part else each for each in excerpt.statements
             )
-            for task, e in source.excerpts.items()
-        }
-        edited = replace(source, excerpts=excerpts)
-    return replace(
-        program, sources={**program.sources, program.module: edited}, definitions_only=True
-    )
+            excerpts[task] = replace(excerpt, statements=statements)
+        source = replace(source, excerpts=excerpts)
+    sources = {**program.sources, program.module: source}
+    return replace(program, sources=sources, definitions_only=True)

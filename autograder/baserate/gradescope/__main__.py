@@ -19,7 +19,7 @@ def main(top: Path) -> int:
     save(without_a_score(["The autograder stopped before it had finished."]))
     save(document := grade(top, _STEP_SECONDS))
     if "score" not in document:
-        print(document["output"])
+        print(*(part["output"] for part in [document, *document["tests"][-1:]]), sep="\n\n")
     return 0 if "score" in document else 1
 
 

@@ -14,9 +14,8 @@ from baserate.judge.spawning import judge_started_ahead
 from baserate.judge.suite import Suite
 from baserate.results import SubmissionResult
 from baserate.runner.sandbox.system import why_not_confinable
-from baserate.work.contents import read_contents
-from baserate.work.submission import find_answers
-from baserate.work.unread import unread_code
+from baserate.standing.holding import held_if_in_doubt
+from baserate.work.handed_in import read_work
 
 # Of Gradescope's timeout. The rest is for starting, and for saying that time ran out.
 _SHARE_OF_TIME = 0.9
@@ -33,27 +32,24 @@ def _grade(top: Path, step_seconds: float) -> Json:
     deadline = time.monotonic() + 60 * terms.minutes * _SHARE_OF_TIME
     if reason := why_not_confinable():
         return without_a_score([f"Submitted code cannot be confined here: {reason}."])
-    suite, contents = terms.suite(top / "source"), read_contents(top / "submission")
-    submission = find_answers("student", contents, suite.exercises)
-    if submission.obstacle:
-        return without_a_score([submission.obstacle])
-
-    def unread(result: SubmissionResult) -> list[str]:
-        return unread_code(contents, submission, suite.exercises, result.tasks)
+    suite = terms.suite(top / "source")
+    work = read_work("student", top / "submission", suite.exercises)
+    if work.submission.obstacle:
+        return without_a_score([work.submission.obstacle])
 
     # It is over before any hidden check runs, and its judge is never told the secret.
-    preview = _result(replace(suite, secret=""), Job(submission, mode="preview"), deadline)
+    public = replace(suite, secret="", inputs_folder=None, has_references=False)
+    preview = _result(public, Job(work.submission, mode="visible"), deadline)
     if preview.state != "graded":
         return without_a_score(preview.notes)
-    if reasons := unread(preview):
-        return without_a_score(reasons)
     # Said whether or not it matters, because only the hidden checks can tell that it does.
-    preview.notes += unread(_as_if_all_were_lost(preview))
+    at_worst = held_if_in_doubt(_as_if_all_were_lost(preview), work, suite.exercises)
 
     started = time.monotonic()
-    result = _result(suite, Job(submission), deadline)
+    result = _result(suite, Job(work.submission), deadline)
     _wait_for_a_step(started, step_seconds, deadline)
-    return report(preview, result, unread(result), terms.reveal)
+    result = held_if_in_doubt(result, work, suite.exercises)
+    return report(preview, at_worst, result, terms.reveal)
 
 
 def _result(suite: Suite, job: Job, deadline: float) -> SubmissionResult:

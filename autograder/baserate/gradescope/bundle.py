@@ -39,7 +39,7 @@ def write_bundle(path: Path, suite: Suite, reveal: Reveal, minutes: int) -> None
     points = {e.name: {task.name: task.points for task in e.tasks} for e in suite.exercises}
     solutions = [f"projects/{number}/solutions" for number in range(len(folders))]
     entries[TERMS_FILE] = msgspec.json.encode(
-        Terms(suite.secret, solutions, points, reveal, minutes)
+        Terms(suite.secret, solutions, points, reveal, minutes, suite.graded_tasks), order="sorted"
     )
     entries |= installation(sorted(kit_data), teaching=False)
     write_zip(path, ((_entry(name), content) for name, content in entries.items()), mode=0o600)

@@ -9,6 +9,10 @@ from baserate.wording import number
 
 Json = dict[str, Any]
 NO_SCORE = "This submission could not be graded. It has no score, which is not a zero."
+_MAY_BE_HELD = (
+    "Some of your files were not graded. If they might earn points that you would lose, this "
+    "submission gets no score until a person has looked. To be safe, mend that and submit again."
+)
 _WHEN = {"after_due_date": "after the due date", "after_published": "when grades are published"}
 
 
@@ -20,15 +24,18 @@ def without_a_score(reasons: Sequence[str]) -> Json:
 
 
 def report(
-    preview: SubmissionResult, result: SubmissionResult, doubts: Sequence[str], reveal: Reveal
+    preview: SubmissionResult, at_worst: SubmissionResult, result: SubmissionResult, reveal: Reveal
 ) -> Json:
-    """`doubts` are about code that was not graded, and might have earned what `result` lost."""
+    """`at_worst` is how the preview would stand if every task lost its points."""
     opening = (
         "These are the visible checks, which you can also run yourself. Your points come from "
         f"hidden checks, and are shown {_WHEN[reveal]}."
     )
-    tests = [_test(task, "visible checks", task.explanation, "visible") for task in preview.tasks]
-    document = _document([opening, *preview.notes, *preview.warnings], tests)
+    tests = [
+        _test(task, "visible checks", task.explanation.text, "visible") for task in preview.tasks
+    ]
+    notes = [*at_worst.notes, _MAY_BE_HELD] if at_worst.points is None else preview.notes
+    document = _document([opening, *notes, *preview.warnings], tests)
     # A score left out here and from one test is how Gradescope learns that there is none.
     if result.points is None:
         tests.append(_notice("Not graded", [NO_SCORE, *result.notes], reveal))
@@ -36,8 +43,6 @@ def report(
     for task in result.tasks:
         points = {"score": task.points, "max_score": task.max_points}
         tests.append(_test(task, "points", _account(task), reveal) | points)
-    if doubts:
-        tests.append(_notice("Needs a person", doubts, reveal))
     return document | {"score": result.points}
 
 
@@ -63,7 +68,7 @@ def _account(task: TaskResult) -> str:
         f"{rule.description}"
         for rule in (task.rules if task.status != "todo" else [])
     )
-    return "\n\n".join(filter(None, [task.explanation, "\n".join(rules)]))
+    return "\n\n".join(filter(None, [task.explanation.text, "\n".join(rules)]))
 
 
 def _text(output: str) -> Json:

@@ -22,12 +22,20 @@ class Terms(msgspec.Struct):
     points: dict[str, dict[str, float]]
     reveal: Reveal
     minutes: int
+    # The ids of the tasks that the course gives points for, in this assignment or another.
+    graded_tasks: frozenset[str]
 
     def suite(self, source: Path) -> Suite:
         solutions = [source / folder for folder in self.solutions]
         exercises = map(self._weighted, select(exercises_for(solutions), self.points))
         return Suite(
-            list(exercises), solutions, self.secret, True, (source.parent,), source / "inputs"
+            list(exercises),
+            solutions,
+            self.secret,
+            True,
+            (source.parent,),
+            source / "inputs",
+            graded_elsewhere=self.graded_tasks,
         )
 
     def _weighted(self, exercise: Exercise) -> Exercise:

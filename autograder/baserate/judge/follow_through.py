@@ -1,63 +1,78 @@
-"""One mistake costs once: a check that fails is judged as if the earlier tasks were right."""
+"""One mistake costs once: what becomes of a check that fails while it calls a faulty earlier task.
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+With references it is judged again, with a right version of that task. Without, it waits for it.
+"""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from baserate.exercise.catalog import Exercise, Task
 from baserate.judge.scoring import Score
+from baserate.judge.suite import Suite
 from baserate.judge.verdict import Verdict
 from baserate.results import TaskResult
-from baserate.runner.calls import StandIn
+from baserate.runner.protocol import StandIn
 from baserate.work.statements import needed_by
+
+# Gives the result of an earlier task of the same student.
+ResultOf = Callable[[Exercise, Task], TaskResult]
 
 
 class FollowThrough:
-    """`result_of` gives the result of an earlier task of the same learner."""
-
-    def __init__(
-        self, known: Sequence[Exercise], result_of: Callable[[Exercise, Task], TaskResult]
-    ) -> None:
-        in_order = sorted(known, key=lambda exercise: exercise.folder.name)
-        self._tasks = {f"{e.name}.{task.name}": (e, task) for e in in_order for task in e.tasks}
-        self._result_of = result_of
-
-    def faulty_among(self, called: Iterable[str], score: Score) -> list[str]:
-        """The earlier tasks that do not pass, but for any that calls this one back."""
-        own, order = f"{score.exercise.name}.{score.task.name}", list(self._tasks)
-        earlier = [task for task in order[: order.index(own)] if task in called]
-        results = {task: self._result_of(*self._tasks[task]) for task in earlier}
-        return [
-            t for t, found in results.items() if found.status != "passed" and own not in found.calls
-        ]
+    def __init__(self, suite: Suite, result_of: ResultOf) -> None:
+        self._suite, self._result_of = suite, result_of
+        self._tasks = {f"{e.name}.{task.name}": (e, task) for e in suite.known for task in e.tasks}
 
     def judge(self, score: Score, attempt: Callable[[Mapping[str, StandIn]], Verdict]) -> Verdict:
-        """Run a check, and again only if it failed while calling a faulty task."""
         # What hung once would hang again in each check.
         replaced = set(score.held_up_by)
-        best: tuple[Verdict, set[str]] | None = None
+        attempts: list[tuple[Verdict, set[str]]] = []
         while True:
-            verdict = attempt({task: self._stand_in(task, score) for task in replaced})
+            verdict = attempt(self.stand_ins(replaced, score))
+            attempts.append((verdict, replaced))
             for task, form in verdict.called.items():
                 score.called[task] = score.called.get(task) or form
-            if best is None or verdict.merit >= best[0].merit:
-                best = verdict, replaced & verdict.called.keys()
-            faulty = set() if verdict.is_flawless else set(self.faulty_among(verdict.called, score))
-            if faulty <= replaced:
-                score.assumed_right |= best[1]
-                return best[0]
-            replaced |= faulty
+            faulty = [] if verdict.is_flawless else self._faulty_among(verdict.called, score)
+            if replaced.issuperset(faulty):
+                return _best(attempts, score)
+            if not self._suite.has_references:
+                return Verdict("waiting", waiting_for=faulty, printed=verdict.printed)
+            replaced = replaced.union(faulty)
             if verdict.status == "timeout":
-                score.held_up_by |= faulty
+                score.held_up_by.update(faulty)
 
-    def stand_ins(self, score: Score) -> dict[str, StandIn]:
-        """Those with which a task was judged."""
-        return {task: self._stand_in(task, score) for task in score.assumed_right}
+    def stand_ins(self, tasks: Iterable[str], score: Score) -> dict[str, StandIn]:
+        stand_ins = {}
+        for task_id in tasks:
+            exercise, task = self._tasks[task_id]
+            code = _definition(exercise.reference, task.name)
+            stand_ins[task_id] = StandIn(code, score.called.get(task_id))
+        return stand_ins
 
-    def _stand_in(self, task_id: str, score: Score) -> StandIn:
-        exercise, task = self._tasks[task_id]
-        code = _definition(exercise.reference, task.name)
-        return StandIn(code, score.called.get(task_id))
+    def _faulty_among(self, called: Iterable[str], score: Score) -> list[str]:
+        """The earlier tasks that do not pass, but for any that calls this one back.
+
+        Only those count that are graded: a fault in another would otherwise cost nothing at all.
+        """
+        order, faulty = list(self._tasks), []
+        for task_id in order[: order.index(score.task_id)]:
+            if task_id in called and task_id in self._suite.graded_tasks:
+                result = self._result_of(*self._tasks[task_id])
+                if result.status != "passed" and score.task_id not in result.calls:
+                    faulty.append(task_id)
+        return faulty
+
+
+def _best(attempts: list[tuple[Verdict, set[str]]], score: Score) -> Verdict:
+    """Of equal ones the last, which had the most right tasks to build on."""
+    best, replaced = max(reversed(attempts), key=lambda attempt: attempt[0].merit)
+    score.assumed_right |= replaced & best.called.keys()
+    first, first_replaced = attempts[0]
+    if best.failure and best is not first and not first_replaced:
+        best.failure = replace(best.failure, without_stand_ins=first.failure)
+    return best
 
 
 @cache

@@ -1,60 +1,67 @@
-"""Marking one submission.
+"""Doing one job: which checks run for each task, and in what order.
 
-Each hidden check runs once, and decides its points. An exercise's tasks share a worker while they
-pass. For a task that lost points, the visible checks then run in a new worker, which has seen no
-hidden input: they give the example and the diagnosis, and never change the points. If they all
-pass, an example is searched for.
+Each hidden check runs once, and decides its points. For a task that lost points the visible checks
+then give the example and the diagnosis, and never change the points. If they all pass, an example
+is searched for.
 """
 
-from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 
 import pytest
 
+from baserate.checks.call_log import Body
 from baserate.checks.fixtures import CHECK
 from baserate.checks.rules import Check
+from baserate.display import show_exactly
+from baserate.errors import GraderFault
 from baserate.exercise.catalog import Exercise, Task
-from baserate.feedback.explaining import NOT_WRITTEN, Example, explained
+from baserate.explanation import Explanation
+from baserate.feedback.examples import example_of
+from baserate.feedback.explaining import (
+    explain_failure,
+    explain_loss,
+    explain_unwritten,
+    remark_on_stand_ins,
+)
+from baserate.feedback.failure import Failure
+from baserate.feedback.recognising import fingerprint
 from baserate.feedback.searching import Search
-from baserate.judge.follow_through import FollowThrough
-from baserate.judge.job import Failure, Graded, Job
+from baserate.judge.driver import Driver, explain
+from baserate.judge.job import FailedCheck, Graded, Job
 from baserate.judge.judge import Judge
 from baserate.judge.memoriser import memorised_result
 from baserate.judge.scoring import Score
 from baserate.judge.verdict import Verdict
 from baserate.results import SubmissionResult, TaskResult, total
-from baserate.runner.answer import Answer
-from baserate.runner.calls import StandIn
 
-_MOMENT, _RULES_SEARCHED = 0.1, 3
+_RULES_SEARCHED = 3
+# A hang has been paid for once, and gets only this share of the time to show itself again.
+_SHARE_FOR_A_HANG = 0.1
 
 
 class Marking:
     def __init__(self, judge: Judge, job: Job) -> None:
-        self._judge, self._job, self._known = judge, job, judge.suite.known
+        self._judge, self._session, self._job = judge, judge.session, job
         submission = job.submission
+        self._driver = Driver(judge.suite, judge.runner, submission, self._result_of)
         result = SubmissionResult(submission.student, "graded", None, 0, [], [*submission.notes])
         self._graded = Graded(result)
-        self._follow_through = FollowThrough(self._known, self._result_of)
-        asked = [each for each in judge.suite.exercises if job.exercise in (None, each.name)]
-        programs = (submission.program(exercise, self._known) for exercise in asked)
-        self._answers = {each.module: Answer(each) for each in programs if each.sources}
         self._results: dict[tuple[str, str], TaskResult] = {}
 
     def finish(self) -> Graded:
-        job, result = self._job, self._graded.result
+        job, result, driver = self._job, self._graded.result, self._driver
+        asked = job.tasks_in(self._judge.suite)
+        if job.may_pause:
+            driver.may_pause = {f"{exercise.name}.{task.name}" for exercise, task in asked}
         try:
-            self._judge.prepare_for(self._answers.values())
-            for exercise in self._judge.suite.exercises:
-                if job.exercise in (None, exercise.name):
-                    tasks = [task for task in exercise.tasks if job.task in (None, task.name)]
-                    # A task that the assignment drops is worth nothing.
-                    result.tasks += [self._asked_for(exercise, t) for t in tasks if t.points]
+            self._prepare(list({exercise.name: exercise for exercise, _ in asked}.values()))
+            result.tasks = [self._result_of(exercise, task) for exercise, task in asked]
         finally:
-            self._judge.sandbox.dismiss()
-        warnings = (warning for answer in self._answers.values() for warning in answer.warnings)
-        result.warnings = list(dict.fromkeys(warnings))
+            driver.close()
+        for name, answer in driver.answers.items():
+            if answer.program.definitions_only:
+                self._graded.definitions_only.add(name)
+        result.warnings = driver.warnings
         result.max_points = total(task.max_points for task in result.tasks)
         if job.submission.obstacle:
             result.state = "could_not_grade"
@@ -63,19 +70,19 @@ class Marking:
             result.points = total(task.points for task in result.tasks)
         return self._graded
 
-    def _asked_for(self, exercise: Exercise, task: Task) -> TaskResult:
-        nothing = TaskResult(exercise.name, task.name, "todo", 0.0, task.points)
-        if exercise.name not in self._answers:
-            nothing.message = f"{exercise.module_file} was not found in the submission."
-            is_blank = exercise.name in self._job.submission.found - {*self._job.submission.answers}
-            nothing.message = NOT_WRITTEN if is_blank else nothing.message
-            return nothing
-        if self._job.mode == "memorise":
-            return memorised_result(self._judge, self._answers[exercise.name], exercise, task)
-        if self._job.mode == "visible":
-            self._first_visible_failure(exercise, task)
-            return nothing
-        return self._result_of(exercise, task)
+    def _prepare(self, exercises: list[Exercise]) -> None:
+        """The answers' libraries load on another core while the checks are collected."""
+        files = []
+        for exercise in filter(self._has_code, exercises):
+            self._judge.runner.prepare_for(self._driver.answer(exercise))
+            is_visible = self._job.mode == "visible"
+            files.append(exercise.visible_checks if is_visible else exercise.hidden_checks)
+        self._session.collect(files)
+
+    def _has_code(self, exercise: Exercise) -> bool:
+        """The hidden checks run even on a stub, which is how `verify` proves that it earns 0."""
+        program = self._driver.answer(exercise).program
+        return not program.is_untouched if self._job.mode == "visible" else bool(program.sources)
 
     def _result_of(self, exercise: Exercise, task: Task) -> TaskResult:
         if (exercise.name, task.name) not in self._results:
@@ -83,91 +90,116 @@ class Marking:
         return self._results[exercise.name, task.name]
 
     def _mark(self, exercise: Exercise, task: Task) -> TaskResult:
-        judge, items = self._judge, self._judge.checks_of(exercise, task, visible=False)
-        score, failed = judge.new_score(exercise, task), []
-        judge.sandbox.dismiss_if_busy()
+        if not self._has_code(exercise):
+            is_there = exercise.name in self._job.submission.found
+            explanation = explain_unwritten("" if is_there else exercise.module_file)
+            return TaskResult(exercise.name, task.name, "todo", 0.0, task.points, explanation)
+        if self._job.mode == "memorise":
+            return memorised_result(self._session, self._driver, exercise, task)
+        if self._job.mode == "visible":
+            score = Score(exercise, task, [])
+            return score.result(explain(self._run_visible_checks(score)))
+        score, failed = self._run_hidden_checks(exercise, task)
+        explanation = self._explain_points(score, failed)
+        if score.assumed_right:
+            explanation.remarks.append(remark_on_stand_ins(sorted(score.assumed_right)))
+        return score.result(explanation)
+
+    def _run_hidden_checks(
+        self, exercise: Exercise, task: Task
+    ) -> tuple[Score, list[pytest.Function]]:
+        """Returns too the checks that failed, other than for want of an answer."""
+        items = self._session.checks_of(exercise, task, visible=False)
+        score, failed = self._session.new_score(exercise, task), []
         for item in items:
             if score.needs(check := item.stash[CHECK]):
-                verdict, _ = self._run(item, score)
-                score.add(check, verdict)
-                failed += [] if verdict.is_flawless or verdict.status == "todo" else [item]
-        if failed or score.assumed_right:
-            judge.sandbox.dismiss()
+                verdict = self._driver.judge(check, self._body(item), score)
+                if not verdict.is_flawless and verdict.status != "todo":
+                    failed.append(item)
         for item in failed:
-            judge.prove_fair(item, score)
+            self._prove_fair(item, score)
         if score.failures:
-            hidden = self._graded.hidden
-            hidden[f"{exercise.name}.{task.name}"] = [_in_full(*each) for each in score.failures]
-        if all(verdict.status == "todo" for _, verdict in score.failures):
-            return explained(score, None)
-        example = self._first_visible_failure(exercise, task, score)
-        for item in failed[:_RULES_SEARCHED]:
-            example = example or self._search(item, score)
-        return explained(score, example)
+            self._graded.hidden[score.task_id] = list(map(_in_full, score.failures))
+        return score, failed
 
-    def _first_visible_failure(
-        self, exercise: Exercise, task: Task, marked: Score | None = None
-    ) -> Example | None:
-        items = self._judge.checks_of(exercise, task, visible=True)
-        score, failures = self._judge.new_score(exercise, task), marked.failures if marked else []
-        if marked:
-            score.held_up_by, score.called = {*marked.held_up_by}, {**marked.called}
-        # A hang has been paid for once, and gets only a moment to show itself again.
-        hung = any(v.status == "timeout" and not check.large for check, v in failures)
-        was_slow = any(verdict.out_of_resources for _, verdict in failures)
-        self._judge.sandbox.dismiss()
-        for item in (each for each in items if was_slow or not each.stash[CHECK].large):
-            verdict, unaided = self._run(item, score, _MOMENT if hung else 1)
-            # Nothing may be shown from a worker that has held part of a reference.
-            if verdict is not unaided or verdict.status != "passed":
-                self._judge.sandbox.dismiss()
+    def _run_visible_checks(
+        self, score: Score, share_of_time: float = 1, with_large: bool = True
+    ) -> Verdict:
+        """The first verdict that is not a pass. Else a pass, with all that was printed."""
+        printed = ""
+        for item in self._session.checks_of(score.exercise, score.task, visible=True):
+            check = item.stash[CHECK]
+            if check.large and not with_large:
+                continue
+            verdict = self._driver.judge(check, self._body(item), score, share_of_time)
+            if verdict.failure:
+                self._graded.visible[score.task_id] = _in_full(verdict.failure)
             if verdict.status != "passed":
-                check = item.stash[CHECK]
-                self._graded.visible[check.task_id] = _in_full(check, verdict)
-                return Example(check, verdict, unaided)
-        self._judge.sandbox.dismiss()
-        return None
+                return verdict
+            printed += verdict.printed
+        return Verdict("passed", printed=printed)
 
-    def _search(self, item: pytest.Function, score: Score) -> Example | None:
-        check, stand_ins = item.stash[CHECK], self._follow_through.stand_ins(score)
-        if any(each is check and verdict.out_of_resources for each, verdict in score.failures):
+    def _explain_points(self, score: Score, failed: list[pytest.Function]) -> Explanation:
+        result = score.result()
+        if result.status == "passed":
+            return Explanation()
+        if result.status == "todo":
+            return explain_unwritten()
+        public = self._visible_failure(score) if failed else None
+        needs_every_rule = public is None or result.points > 0
+        for item in failed[:_RULES_SEARCHED]:
+            public = public or self._search(item, score)
+        example = explain_failure(public) if public else None
+        return explain_loss(score.failures, example, needs_every_rule)
+
+    def _visible_failure(self, marked: Score) -> Failure | None:
+        score = self._session.new_score(marked.exercise, marked.task)
+        score.held_up_by, score.called = {*marked.held_up_by}, {**marked.called}
+        hung = any(each.status == "timeout" and not each.check.large for each in marked.failures)
+        was_slow = any(each.is_out_of_resources for each in marked.failures)
+        return self._run_visible_checks(score, _SHARE_FOR_A_HANG if hung else 1, was_slow).failure
+
+    def _search(self, item: pytest.Function, score: Score) -> Failure | None:
+        check, judge, driver = item.stash[CHECK], self._judge, self._driver
+        if any(each.check is check and each.is_out_of_resources for each in score.failures):
             return None
-        find_host = partial(self._judge.host, self._answer(check.exercise), stand_ins=stand_ins)
+        answer = driver.answer(check.exercise)
+        stand_ins = driver.follow_through.stand_ins(score.assumed_right, score)
+
+        def run(its_check: Check, body: Body) -> Failure | None:
+            return driver.attempt(its_check, body, score, answer, stand_ins).flaw
+
+        hidden_calls = {call.text(show_exactly) for call in judge.proven[check]}
+        inputs, oracle = self._session.arguments[item], judge.oracle(check.exercise)
+        judge.runner.dismiss()
         try:
-            verdict = Search(self._judge, item, score, find_host).example()
+            search = Search(check, item.obj, inputs, hidden_calls, score.kept, oracle, run)
+            return search.public_failure()
         except Exception:  # The points are settled. An author's check may not suit other inputs.
-            self._judge.sandbox.dismiss()
+            judge.runner.dismiss()
             return None
-        return Example(check, verdict, None if stand_ins else verdict) if verdict else None
 
-    def _run(
-        self, item: pytest.Function, score: Score, share_of_time: float = 1
-    ) -> tuple[Verdict, Verdict | None]:
-        """The verdict, and the one reached with no part of a reference, if it was run so."""
-        check, unaided = item.stash[CHECK], []
-        check = replace(check, seconds=check.seconds * share_of_time)
+    def _prove_fair(self, item: pytest.Function, score: Score) -> None:
+        """A check that the reference fails as well is broken, and must cost nobody a point."""
+        check = item.stash[CHECK]
+        if check in self._judge.proven:
+            return
+        reference = self._judge.reference(check.exercise)
+        verdict = self._driver.attempt(check, self._body(item), score, reference, {})
+        if flaw := verdict.flaw:
+            where = f"{check.exercise.name}: {check.name}"
+            fault = GraderFault(f"The reference itself {flaw.summary} ({where}).")
+            fault.add_note(_in_full(flaw).text)
+            raise fault
+        self._judge.proven[check] = [] if check.large else verdict.calls
 
-        def attempt(stand_ins: Mapping[str, StandIn]) -> Verdict:
-            find_host = partial(self._judge.host, self._answer(check.exercise), check, stand_ins)
-            verdict = self._judge.run(item, find_host, score)
-            unaided.extend([] if stand_ins else [verdict])
-            return verdict
-
-        verdict = self._follow_through.judge(score, attempt)
-        return verdict, next(iter(unaided), None)
-
-    def _answer(self, exercise: Exercise) -> Answer:
-        """That of an exercise outside the job is the module that another answer imported."""
-        if exercise.name not in self._answers:
-            programs = (answer.program for answer in self._answers.values())
-            program = next(each for each in programs if exercise.name in each.sources)
-            allowed = exercise.manifest.allowed_imports
-            program = replace(program, module=exercise.name, allowed_imports=allowed)
-            self._answers[exercise.name] = Answer(replace(program, definitions_only=False))
-        return self._answers[exercise.name]
+    def _body(self, item: pytest.Function) -> Body:
+        return partial(self._session.run, item)
 
 
-def _in_full(check: Check, verdict: Verdict) -> Failure:
-    return Failure(
-        check.name, check.part, verdict.counterexample, verdict.mistake, verdict.fingerprint
-    )
+def _in_full(failure: Failure) -> FailedCheck:
+    check = failure.check
+    failed = FailedCheck(check.name, check.part, example_of(failure))
+    if check.is_visible and failure.mismatch:
+        failed.fingerprint = fingerprint(failure.log.comparisons)
+    return failed

@@ -5,30 +5,37 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import pytest
 
 from baserate.checks.fixtures import CHECK
-from baserate.checks.rules import FIGURES, Check
+from baserate.checks.rules import FIGURES
 from baserate.exercise.catalog import Exercise, Task
-from baserate.judge.judge import Judge
+from baserate.judge.driver import Driver
+from baserate.judge.session import CheckSession
+from baserate.judge.verdict import Verdict
 from baserate.results import TaskResult
-from baserate.runner.answer import Answer
-from baserate.runner.host import Host, NoResult, Reply, Request
+from baserate.runner.protocol import Host, NoResult, Reply, Request
 from baserate.values import Handle
 
 
-def memorised_result(judge: Judge, right: Answer, exercise: Exercise, task: Task) -> TaskResult:
-    hidden = judge.checks_of(exercise, task, visible=False)
+def memorised_result(
+    session: CheckSession, driver: Driver, exercise: Exercise, task: Task
+) -> TaskResult:
+    """The answer that `driver` has must be a right one."""
+    hidden = session.checks_of(exercise, task, visible=False)
     figures = [item for item in hidden if item.stash[CHECK].part == FIGURES]
-    score, memory = judge.new_score(exercise, task), set[bytes]()
+    score, memory = session.new_score(exercise, task), set[bytes]()
 
-    def host(check: Check, learning: bool) -> Any:
-        return _Memoriser(judge.host(right, check, {}), memory, learning)
+    def run(item: pytest.Function, learning: bool) -> Verdict:
+        through: Any = partial(_Memoriser, memory=memory, learning=learning)
+        body, right = partial(session.run, item), driver.answer(exercise)
+        return driver.attempt(item.stash[CHECK], body, score, right, {}, through=through)
 
-    for item in [*judge.checks_of(exercise, task, visible=True), *figures]:
-        judge.run(item, partial(host, item.stash[CHECK], True), score)
+    for item in [*session.checks_of(exercise, task, visible=True), *figures]:
+        run(item, learning=True)
     for item in hidden:
         if score.needs(check := item.stash[CHECK]):
-            score.add(check, judge.run(item, partial(host, check, False), score))
+            score.add(check, run(item, learning=False))
     return score.result()
 
 

@@ -2,19 +2,18 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import replace
 
-from baserate.checks.rules import FIGURES, SCALE, UNCHANGED, VISIBLE, Check
+from baserate.checks.rules import FIGURES, SCALE, UNCHANGED, UNCHANGED_RULE, UNROUNDED, Check
 from baserate.errors import GraderFault
 from baserate.exercise.catalog import Exercise, Task
-from baserate.feedback.patterns import GENERAL
+from baserate.explanation import Explanation
+from baserate.feedback.failure import Failure
 from baserate.judge.verdict import Verdict
-from baserate.results import Outcome, RuleResult, TaskResult, total
-from baserate.runner.calls import Form
+from baserate.results import Outcome, RuleResult, Status, TaskResult, total
+from baserate.runner.protocol import Form
 
 # Shares of a task, at most. The core is worth what the further rules leave, so at least half.
 ALL_RULES, ONE_RULE = 0.5, 0.2
-_UNCHANGED_RULE = "It leaves its arguments unchanged."
 
 
 class Score:
@@ -22,21 +21,23 @@ class Score:
         self.exercise, self.task = exercise, task
         self._parts: dict[str, list[Check]] = {}
         for check in checks:
-            if check.part != VISIBLE:
+            if not check.is_visible:
                 self._parts.setdefault(check.part, []).append(check)
         self._core = [part for part, its in self._parts.items() if its[0].core]
         self._judged: set[str] = set()
         self._lost: set[str] = set()
         self._too_slow = self._hung = self._visible_ended = False
-        self.failures: list[tuple[Check, Verdict]] = []
+        # The first verdict that was not a pass, and every failure that costs points.
+        self._first: Verdict | None = None
+        self.failures: list[Failure] = []
         # The other tasks that it called; those that were replaced; those that held it up.
         self.called: dict[str, Form] = {}
         self.assumed_right: set[str] = set()
         self.held_up_by: set[str] = set()
 
     @property
-    def has_hidden_checks(self) -> bool:
-        return bool(self._core)
+    def task_id(self) -> str:
+        return f"{self.exercise.name}.{self.task.name}"
 
     def kept(self, part: str) -> bool:
         """Whether an earlier part held, as far as it was judged."""
@@ -44,16 +45,16 @@ class Score:
             raise GraderFault(f"{self.task.name} has no part named {part!r}.")
         return part not in self._lost
 
-    def has(self, part: str) -> bool:
-        return part in self._parts
-
-    def is_unproven(self, part: str) -> bool:
-        return part in self._lost or part not in self._judged
+    def accepts_rounding(self, check: Check) -> bool:
+        """Rounding is charged by a rule of its own, if the task has one."""
+        if check.is_visible or check.part == UNROUNDED or UNROUNDED not in self._parts:
+            return False
+        return self._is_unproven(UNROUNDED)
 
     def needs(self, check: Check) -> bool:
         """No check runs that cannot change the score, so a hang is not paid for twice."""
-        if check.part == VISIBLE:
-            return not self._visible_ended and not (check.large and self.failures)
+        if check.is_visible:
+            return not self._visible_ended and not (check.large and self._first)
         if check.part in self._lost or (check.large and self._too_slow):
             return False
         if check.core:
@@ -64,49 +65,50 @@ class Score:
         return self._earns_points() and all(map(self.kept, check.needs))
 
     def add(self, check: Check, verdict: Verdict) -> None:
-        if check.part == VISIBLE:
+        if verdict.status != "passed":
+            self._first = self._first or verdict
+            if verdict.failure:
+                self.failures.append(verdict.failure)
+        if check.is_visible:
             self._visible_ended |= verdict.status not in ("passed", "failed")
-            if check.large and verdict.out_of_resources and not verdict.mistake:
-                verdict.mistake, verdict.diagnosis = "too_slow", GENERAL["too_slow"]
-            self.failures += [(check, verdict)] if verdict.status != "passed" else []
             return
         self._judged.add(check.part)
         if verdict.status != "passed":
-            self.failures.append((check, verdict))
             self._hung |= verdict.status == "timeout"
-            part = check.part
-            if check.large and verdict.out_of_resources:
-                self._too_slow, part = True, SCALE if self.has(SCALE) else part
-                verdict.mistake, verdict.diagnosis = "too_slow", GENERAL["too_slow"]
-            self._lost.add(part)
+            is_too_slow = check.large and verdict.is_out_of_resources
+            self._too_slow |= is_too_slow
+            self._lost.add(SCALE if is_too_slow and SCALE in self._parts else check.part)
         if verdict.could_change:
             self._judged.add(UNCHANGED)
         if verdict.change and UNCHANGED not in self._lost:
             self._lost.add(UNCHANGED)
-            self.failures.append((_unchanged(check), verdict.change))
+            self._first = self._first or Verdict("failed")
+            self.failures.append(verdict.change)
 
-    def result(self) -> TaskResult:
-        """The points, with the first failure's status and diagnosis but no message."""
+    def result(self, explanation: Explanation | None = None) -> TaskResult:
+        """The points, with the status of the first check that did not pass."""
         rules = self._rules()
-        points = total(rule.points for rule in rules)
-        if not self.failures:
-            points = self.task.points
-        first = self.failures[0][1] if self.failures else Verdict("passed")
+        points = total(rule.points for rule in rules) if self._first else self.task.points
+        first = self._first or Verdict("passed")
+        status: Status = "failed" if first.status == "todo" and points else first.status
         return TaskResult(
             self.exercise.name,
             self.task.name,
-            "failed" if first.status == "todo" and points else first.status,
+            status,
             points,
             self.task.points,
-            first.diagnosis,
-            first.mistake,
-            rules=rules,
+            explanation or Explanation(),
+            rules,
             calls=sorted(self.called),
             assumed_right=sorted(self.assumed_right),
+            waiting_for=first.waiting_for,
         )
 
+    def _is_unproven(self, part: str) -> bool:
+        return part in self._lost or part not in self._judged
+
     def _earns_points(self) -> bool:
-        return any(not self.is_unproven(part) for part in self._core)
+        return not all(map(self._is_unproven, self._core))
 
     def _rules(self) -> list[RuleResult]:
         if not self._core:
@@ -114,7 +116,7 @@ class Score:
         texts = {part: " ".join(c.behaviour for c in its) for part, its in self._parts.items()}
         weights = {part: max(c.weight for c in its) for part, its in self._parts.items()}
         if UNCHANGED in self._judged:
-            texts[UNCHANGED], weights[UNCHANGED] = _UNCHANGED_RULE, 1
+            texts[UNCHANGED], weights[UNCHANGED] = UNCHANGED_RULE, 1
         further = {part: weight for part, weight in weights.items() if part not in self._core}
         shares = _shares(self.task.points, further, self._core)
         rules = []
@@ -142,7 +144,3 @@ def _shares(points: float, weights: dict[str, int], core: list[str]) -> dict[str
 def _rounded_down(points: float) -> float:
     """To hundredths, as pages show them, unless that leaves nothing."""
     return math.floor(points * 100 + 1e-6) / 100 or math.floor(points * 10_000) / 10_000
-
-
-def _unchanged(check: Check) -> Check:
-    return replace(check, part=UNCHANGED, behaviour=_UNCHANGED_RULE, core=False)

@@ -1,41 +1,78 @@
-"""`python -m baserate.judge.serve`: a judge that takes jobs from the pool on standard input."""
+"""A judge's process, which takes jobs on its standard input. `job.py` has the protocol."""
 
+import io
 import os
+import pdb
 import pickle
 import signal
 import sys
 import threading
 import time
 import warnings
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from typing import IO
+from typing import Any
 
 import psutil
 
 from baserate.console import prepare_streams
-from baserate.errors import GraderFault
+from baserate.errors import GraderFault, UserError
 from baserate.judge.job import Graded, Job
 from baserate.judge.judge import Judge
 from baserate.judge.marking import Marking
-from baserate.judge.preview import Preview
-from baserate.judge.suite import Suite
+
+# Each of these means that whoever asked is done with this judge, or was killed.
+_HUNG_UP = (EOFError, BrokenPipeError, pickle.UnpicklingError)
 
 
-def _serve(replies: IO[bytes], grade: Callable[[Job], Graded]) -> None:
-    # Each of these means that the pool is done with this judge, or was killed.
-    with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
+class _Line:
+    """To the process that started this one."""
+
+    def __init__(self) -> None:
+        self._requests, self._replies = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
+        # Nothing that a check reads or prints may garble them.
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(2, 1)
+
+    def receive(self) -> Any:
+        return pickle.load(self._requests)
+
+    def send(self, message: Graded | str) -> None:
+        pickle.dump(message, self._replies)
+        self._replies.flush()
+
+
+class _DebuggersTerminal(io.StringIO):
+    """What has been written here is sent whenever the debugger wants a command."""
+
+    def __init__(self, line: _Line) -> None:
+        super().__init__()
+        self._line = line
+
+    def open_debugger(self, *args: object, **kwargs: object) -> None:
+        pdb.Pdb(stdin=self, stdout=self, nosigint=True).set_trace(sys._getframe(1))
+
+    def readline(self, size: int = -1) -> str:  # type: ignore[override]
+        self._line.send(self.getvalue())
+        self.seek(0)
+        self.truncate()
+        return f"{self._line.receive()}\n"
+
+
+def _serve(judge: Judge, line: _Line) -> None:
+    with suppress(*_HUNG_UP):
         while True:
-            pickle.dump(grade(pickle.load(sys.stdin.buffer)), replies)
-            replies.flush()
+            job = line.receive()
+            if job.may_pause:
+                sys.stdout = terminal = _DebuggersTerminal(line)
+                sys.breakpointhook = pdb.set_trace = terminal.open_debugger
+            line.send(_grade(judge, job))
 
 
 def _grade(judge: Judge, job: Job) -> Graded:
     try:
-        return (Preview if job.mode == "preview" else Marking)(judge, job).finish()
-    except (GraderFault, OSError) as fault:
-        judge.sandbox.close()
+        return Marking(judge, job).finish()
+    except (GraderFault, UserError, OSError) as fault:
+        judge.close()
         graded = job.could_not_grade(judge.suite, str(fault))
         graded.fault_detail = "\n".join(getattr(fault, "__notes__", []))
         return graded
@@ -49,31 +86,24 @@ def _stop_when_orphaned() -> None:
 
 
 def main() -> None:
-    replies = open(os.dup(1), "wb")  # noqa: SIM115
-    os.dup2(2, 1)  # A check that prints must not garble the replies.
+    line = _Line()
     prepare_streams()
     warnings.simplefilter("ignore")
     try:
-        suite: Suite = pickle.load(sys.stdin.buffer)
+        judge = Judge(line.receive())
     except EOFError:  # It was started ahead, by a command that has been killed since.
         return
-    judge = Judge(suite)
 
     def stop(*signal_and_frame: object) -> None:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)  # A second one would cut the tidying short.
         try:
-            judge.sandbox.close()
+            judge.close()
         finally:
             os._exit(0)
 
     signal.signal(signal.SIGTERM, stop)
     threading.Thread(target=_stop_when_orphaned, daemon=True).start()
-    try:
-        work = partial(_serve, replies, partial(_grade, judge))
-        judge.run_alone(suite.check_files(suite.exercises), capture=False, work=work)
-    except GraderFault as fault:
-        reason = str(fault)
-        _serve(replies, lambda job: job.could_not_grade(suite, reason))
+    judge.session.open_for(lambda: _serve(judge, line))
     stop()
 
 

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from baserate.startup import PROCESS_SETTINGS
 
@@ -33,10 +34,15 @@ def judge_started_ahead() -> Iterator[None]:
 
 
 def _spawn() -> "subprocess.Popen[bytes]":
+    environment = os.environ | PROCESS_SETTINGS
+    kit = Path(__file__).parents[2]
+    if kit.name not in ("site-packages", "dist-packages"):  # In Colab it is only unpacked.
+        paths = filter(None, [str(kit), os.environ.get("PYTHONPATH")])
+        environment["PYTHONPATH"] = os.pathsep.join(paths)
     return subprocess.Popen(
         [sys.executable, "-P", "-m", "baserate.judge.serve"],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        env=os.environ | PROCESS_SETTINGS,
+        env=environment,
         start_new_session=True,  # Ctrl-C reaches only the process that saves results.
     )

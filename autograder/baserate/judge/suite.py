@@ -1,24 +1,16 @@
 """Everything besides the submission that a grade depends on."""
 
-import hashlib
-import secrets
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from importlib.metadata import version
-from itertools import chain
+from functools import cache, cached_property
 from pathlib import Path
 
-from filelock import FileLock
-from platformdirs import user_cache_path
-
 from baserate.errors import UserError
-from baserate.exercise.assets import loose_tables
-from baserate.exercise.catalog import KIT, Exercise, engine_files, exercises_for
+from baserate.exercise.catalog import Exercise, exercises_for
+from baserate.judge.digests import digest_of, files_behind
 from baserate.results import total
-from baserate.runner.sandbox.system import why_not_confinable
-from baserate.storage import write_whole
+from baserate.work.program import Program
 
 
 @dataclass(frozen=True)
@@ -31,12 +23,25 @@ class Suite:
     private: tuple[Path, ...] = ()
     # Where drawn inputs are kept for the next run. None for a secret that is used only once.
     inputs_folder: Path | None = None
+    # Whether to draw them afresh even so.
+    redraws: bool = False
+    # The ids of the tasks that the course's other assignments give points for.
+    graded_elsewhere: frozenset[str] = frozenset()
+    # Whether a reference may stand in for a faulty task. What an answer does then tells a little
+    # about that reference, so never where a student can try as often as they like.
+    has_references: bool = True
+    # The work is the user's own: what it prints is passed on.
+    at_home: bool = False
 
     def __post_init__(self) -> None:
-        for exercise in self.exercises:
-            for path in self._secret_files(exercise):
+        for exercise in self.exercises if self.solutions else []:
+            for path in _secret_files(exercise):
                 if not path.is_file():
                     raise UserError(f"{path} is missing, so {exercise.name} cannot be graded.")
+
+    @classmethod
+    def for_a_learner(cls, exercises: list[Exercise], hidden: bool = False) -> "Suite":
+        return cls(exercises, (), "practice", False, has_references=hidden, at_home=True)
 
     @cached_property
     def known(self) -> list[Exercise]:
@@ -45,76 +50,55 @@ class Suite:
         earlier = {
             exercise.folder.name: exercise
             for exercise in exercises_for(self.solutions)
-            if exercise.folder.name < max(own) and self._can_grade(exercise)
+            if exercise.folder.name < max(own) and all(map(Path.is_file, _secret_files(exercise)))
         }
         return [exercise for _, exercise in sorted((earlier | own).items())]
 
-    def check_files(self, exercises: list[Exercise]) -> list[Path]:
-        hidden = [exercise.hidden_checks for exercise in exercises]
-        return [*hidden, *(exercise.visible_checks for exercise in exercises)]
-
-    def _can_grade(self, exercise: Exercise) -> bool:
-        return all(map(Path.is_file, self._secret_files(exercise)))
-
-    def _secret_files(self, exercise: Exercise) -> list[Path]:
-        return [exercise.hidden_checks, exercise.reference]
+    @cached_property
+    def graded_tasks(self) -> frozenset[str]:
+        """The ids of the known tasks that a mistake in is charged for, here or elsewhere."""
+        known = {f"{e.name}.{task.name}" for e in self.known for task in e.tasks}
+        own = {f"{e.name}.{task.name}" for e in self.exercises for task in e.tasks if task.points}
+        return frozenset(own) | (self.graded_elsewhere & known)
 
     @property
     def max_points(self) -> float:
         return total(task.points for exercise in self.exercises for task in exercise.tasks)
 
+    def references_for(self, program: Program) -> list[bytes]:
+        """Those whose tasks may stand in for the program's."""
+        if not self.has_references:
+            return []
+        return [_reference(each.reference) for each in self.known if each.name in program.tasks]
+
     @cached_property
     def checks_digest(self) -> str:
         """Changes with what the instructor decides: the hidden checks, points and secret."""
         points = [(e.name, task.name, task.points) for e in self.exercises for task in e.tasks]
-        return _digest((self.secret, points), chain(*map(self._secret_files, self.exercises)))
+        files = [path for exercise in self.exercises for path in _secret_files(exercise)]
+        return digest_of((self.secret, points), files)
 
     @cached_property
     def sources_digest(self) -> str:
         """Changes with all that the checks are made from: their files, data, kit and libraries."""
+        from importlib.metadata import version  # Slow to import, and a learner never needs it.
+
         libraries = [version(name) for name in ("numpy", "pandas", "scikit-learn")]
-        folders, files = {KIT / "data"}, set(engine_files())
-        for exercise in self.known:
-            folders |= {exercise.folder, exercise.solution, exercise.project / "data"}
-            files |= {*loose_tables(exercise), *exercise.solution.parent.glob("*.py")}
-        files |= {path for folder in folders for path in folder.rglob("*")}
-        return _digest((libraries, sys.version), (f for f in files if "__pycache__" not in f.parts))
+        return digest_of((libraries, sys.version), files_behind(self.known))
 
     @cached_property
     def digest(self) -> str:
         """Changes with anything at all that a result depends on."""
         manifests = [exercise.manifest for exercise in self.exercises]
-        return _digest((self.secret, self.confined, manifests, self.sources_digest), [])
+        facts = (self.secret, self.confined, manifests, sorted(self.graded_tasks))
+        return digest_of((facts, self.sources_digest), [])
 
 
-def _digest(facts: object, files: Iterable[Path]) -> str:
-    state = hashlib.sha256(repr(facts).encode())
-    for path in sorted(files):
-        if path.is_file():
-            state.update(path.name.encode() + path.read_bytes())
-    return state.hexdigest()
+def _secret_files(exercise: Exercise) -> list[Path]:
+    return [exercise.hidden_checks, exercise.reference]
 
 
-def usual_inputs_folder() -> Path:
-    """The user's own, since what is stored there is trusted."""
-    return user_cache_path("baserate") / "inputs"
-
-
-def read_secret(folder: Path) -> str:
-    """The secret kept in `folder`, made on first use. It seeds the inputs that stop hard-coding."""
-    path = folder / "secret"
-    if not path.exists():
-        folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / "secret.lock"):
-            if not path.exists():
-                write_whole(path, secrets.token_hex(32), mode=0o600)
-    return path.read_text().strip()
-
-
-def require_confinement(how_to_override: str) -> None:
-    if reason := why_not_confinable():
-        raise UserError(
-            f"Submitted code cannot be confined here: {reason}. It could read the solutions or "
-            "change your files. Grade in a container, whose recipe `baserate course container` "
-            f"writes into your course, or accept that risk with {how_to_override}."
-        )
+@cache
+def _reference(path: Path) -> bytes:
+    """An author's own folder may lack the solutions to the kit's exercises."""
+    return path.read_bytes() if path.is_file() else b""

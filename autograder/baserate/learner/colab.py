@@ -51,7 +51,8 @@ def set_up_baserate(source, files):
     os.environ["{setting}"] = str(folder / "{name}")
     sys.path.insert(0, str(folder / "{kit}"))
     # Only what is missing is installed, so no version changes.
-    if missing := [name for name in ("msgspec", "pytest") if not importlib.util.find_spec(name)]:
+    needed = ("msgspec", "pure_eval", "pytest")
+    if missing := [name for name in needed if not importlib.util.find_spec(name)]:
         subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", *missing], check=True)
         importlib.invalidate_caches()
     get_ipython().run_line_magic("reload_ext", "baserate.learner.magics")

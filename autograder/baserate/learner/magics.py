@@ -13,15 +13,14 @@ from IPython.core.magic import Magics, cell_magic, line_magic, magics_class
 from IPython.display import display
 
 from baserate.errors import UserError
-from baserate.exercise.catalog import WORKSPACE_SETTING, Exercise, select
-from baserate.learner.checker import Asked, Checked, Checker
+from baserate.exercise.catalog import WORKSPACE_SETTING, Exercise, Task, select
 from baserate.learner.hand_in import inventory, pack_answers, ungraded, written_answers
 from baserate.learner.hints import named_task, next_hints
 from baserate.learner.live import LiveCells
-from baserate.learner.namespace import lend, run_with
+from baserate.learner.namespace import define_in_kernel, run_with_tasks
 from baserate.learner.panels import Panel
+from baserate.learner.progress import Progress
 from baserate.learner.verdict_panels import IN_COLAB, score_panel, task_panel
-from baserate.work.program import Program
 from baserate.work.workspace import Workspace, find_workspace
 
 _UNSAVED = "Save the notebook: `pytest` and grading read the saved one, which differs from this."
@@ -60,7 +59,7 @@ class LessonMagics(Magics):
     def __init__(self, shell: Any) -> None:
         super().__init__(shell)
         self._shell, self._start = shell, Path.cwd().resolve()
-        self._live, self._checker = LiveCells(shell, self._start), Checker()
+        self._live, self._progress = LiveCells(shell, self._start), Progress()
         self._last_checked: list[str] = []
 
     @line_magic
@@ -74,14 +73,18 @@ class LessonMagics(Magics):
         if task is None:
             raise UserError("Name a task, as in `%check EXERCISE TASK`.")
         workspace = saved if step else self._live.laid_over(saved, exercise)
-        checked = self._judge(workspace, exercise, [task.name], afresh=True)
+        checked = self._progress.check_again(workspace, exercise, task.name, _debug)
         choice = workspace.student_code(exercise).choices(exercise).get(task.name)
-        panel, status = task_panel(workspace, exercise, checked, choice), checked.results[0].status
+        result = checked.results[task.name]
+        panel, status = (
+            task_panel(workspace, exercise, result, checked.warnings, choice),
+            result.status,
+        )
         self._last_checked = [exercise.name, task.name]
         if step:
             _validate(saved, exercise, task.name, "" if status == "passed" else panel.text())
         if status in ("passed", "failed", "waiting"):
-            lend(self._shell, _program(workspace, exercise, checked), task.name)
+            define_in_kernel(self._shell, checked.program_as_loaded, task.name)
         return panel
 
     @cell_magic
@@ -92,11 +95,11 @@ class LessonMagics(Magics):
         (exercise,) = select((saved := self._saved()).exercises, [name])
         if not tasks or not set(tasks) <= {task.name for task in exercise.tasks}:
             raise UserError(f"After {name}, name its tasks as exercise.toml does.")
-        checked = self._judge(workspace := self._live.laid_over(saved, exercise), exercise, tasks)
-        if waiting := [result.task for result in checked.results if result.status != "passed"]:
+        checked = self._progress.check(self._live.laid_over(saved, exercise), exercise, tasks)
+        if waiting := [task for task in tasks if checked.results[task].status != "passed"]:
             panel = Panel(f"This cell is waiting for {', '.join(waiting)}.")
             return panel.say("Run it again once the checks pass.")
-        return run_with(self._shell, _program(workspace, exercise, checked), tasks, cell)
+        return run_with_tasks(self._shell, checked.program_as_loaded, tasks, cell)
 
     @line_magic
     @_shown
@@ -104,15 +107,11 @@ class LessonMagics(Magics):
         """`%hint [EXERCISE] [TASK]`: the next hint; by default, for the task last checked."""
         exercises, task = named_task(saved := self._saved(), _words(line) or self._last_checked)
         for exercise in exercises if _words(line) else self._in_this_notebook(saved, exercises):
-            asked = [task] if task else exercise.tasks
-            workspace = self._live.laid_over(saved, exercise)
-            results = self._judge(workspace, exercise, [each.name for each in asked]).results
-            for each, result in zip(asked, results, strict=True):
-                if task or result.status != "passed":
-                    hints = next_hints(saved, exercise, each)
-                    panel = Panel(each.name).say(*(f"{title}: {text}" for title, text in hints))
-                    is_last = len(hints) >= len(each.hints)
-                    return panel.say("" if is_last else "Run this cell again for the next hint.")
+            if stuck := task or self._first_unsolved(saved, exercise):
+                hints = next_hints(saved, exercise, stuck)
+                panel = Panel(stuck.name).say(*(f"{title}: {text}" for title, text in hints))
+                is_last = len(hints) >= len(stuck.hints)
+                return panel.say("" if is_last else "Run this cell again for the next hint.")
         return Panel("Every task passes.", "good")
 
     @line_magic
@@ -122,8 +121,7 @@ class LessonMagics(Magics):
         exercises = select((saved := self._saved()).exercises, _words(line))
         for exercise in exercises if _words(line) else self._in_this_notebook(saved, exercises):
             workspace = self._live.laid_over(saved, exercise)
-            checked = self._judge(workspace, exercise, [task.name for task in exercise.tasks])
-            panel = score_panel(workspace, exercise, checked.results)
+            panel = score_panel(workspace, exercise, self._progress.results(workspace, exercise))
             _shown(panel.say)(_UNSAVED if _is_unsaved(workspace, exercise) else "")
 
     @line_magic
@@ -147,10 +145,10 @@ class LessonMagics(Magics):
         beside = [each for each in exercises if saved.answer_file(each).parent == self._start]
         return beside or exercises
 
-    def _judge(
-        self, workspace: Workspace, exercise: Exercise, tasks: list[str], afresh: bool = False
-    ) -> Checked:
-        return self._checker.check(Asked(workspace, exercise, tasks, afresh), _debug)
+    def _first_unsolved(self, saved: Workspace, exercise: Exercise) -> Task | None:
+        results = self._progress.results(self._live.laid_over(saved, exercise), exercise)
+        pairs = zip(exercise.tasks, results, strict=True)
+        return next((task for task, result in pairs if result.status != "passed"), None)
 
 
 def _words(line: str) -> list[str]:
@@ -159,7 +157,8 @@ def _words(line: str) -> list[str]:
 
 def _debug(said: str) -> str:
     *lines, prompt = said.split("\n")
-    print(*lines, sep="\n", end="\n" * bool(lines), flush=True)
+    if lines:
+        print("\n".join(lines), flush=True)
     try:
         command = input(prompt)
     except (StdinNotImplementedError, EOFError):  # Nobody is there, as in Validate.
@@ -169,14 +168,10 @@ def _debug(said: str) -> str:
     return command
 
 
-def _program(workspace: Workspace, exercise: Exercise, checked: Checked) -> Program:
-    return replace(workspace.program(exercise), definitions_only=checked.definitions_only)
-
-
 def _is_unsaved(live: Workspace, exercise: Exercise) -> bool:
     """Whether the cells that were run give another answer than the saved ones do."""
     code = [
-        [part.code.strip() for source in each.sources.values() for part in source.parts()]
+        [part.code.strip() for part in each.parts()]
         for each in (live.program(exercise), replace(live, live=None).program(exercise))
     ]
     return not live.is_notebook_alone and sorted(code[0]) != sorted(code[1])

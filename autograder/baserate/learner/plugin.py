@@ -18,8 +18,10 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     prepare_streams()
     prepare_process()
+    from baserate.judge.suite import Suite
     from baserate.learner.practice import Practice
     from baserate.learner.terminal import Terminal
+    from baserate.runner.debugging import is_debugger_attached
 
     try:
         workspace = workspace_at(config.rootpath)
@@ -27,8 +29,11 @@ def pytest_configure(config: pytest.Config) -> None:
         raise pytest.UsageError(str(error)) from None
     if config.option.hidden:
         config.args += _hidden_suites(config, workspace)
-    config.pluginmanager.register(practice := Practice(workspace, hidden=config.option.hidden))
-    config.pluginmanager.register(Terminal(practice, config))
+    suite = Suite.for_a_learner(workspace.exercises, config.option.hidden)
+    asks_for_pdb = config.getoption("usepdb", False) or config.getoption("trace", False)
+    is_debugged = asks_for_pdb or is_debugger_attached()
+    config.pluginmanager.register(practice := Practice(workspace, suite, is_debugged))
+    config.pluginmanager.register(Terminal(practice, config, is_debugged))
 
 
 def pytest_sessionfinish() -> None:

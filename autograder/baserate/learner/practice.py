@@ -1,154 +1,113 @@
-"""Running the checks in the learner's own process."""
+"""The checks under a learner's own pytest, which chooses them, and reports each one."""
 
-import os
-from collections.abc import Generator, Mapping
 from functools import partial
+from typing import Any
 
 import pytest
 
 from baserate.checks.fixtures import CHECK
-from baserate.checks.rules import CHECK_SECONDS, VISIBLE, Check
+from baserate.checks.rules import Check
 from baserate.exercise.catalog import Exercise, Task
-from baserate.judge.collecting import VERDICT, CheckRunner, rerun, run_check
-from baserate.judge.follow_through import FollowThrough
+from baserate.explanation import Explanation
+from baserate.judge.collecting import Collector
+from baserate.judge.driver import Driver, explain
 from baserate.judge.scoring import Score
+from baserate.judge.suite import Suite
 from baserate.judge.verdict import Verdict
-from baserate.learner.reports import Report, report_from_new_process
-from baserate.learner.scoreboard import Scoreboard, explain
-from baserate.learner.stopwatch import Stopwatch, TimedHost
-from baserate.results import TaskResult, task_names
-from baserate.runner.answer import Answer
-from baserate.runner.calls import StandIn
-from baserate.runner.host import Host, NoResult, Start
-from baserate.runner.restrictions import ANSWER_SETTINGS
-from baserate.work.program import Program
+from baserate.learner.progress import Progress
+from baserate.learner.scoreboard import Scoreboard
+from baserate.results import TaskResult
+from baserate.runner.launcher import Placement
+from baserate.runner.protocol import NoResult
+from baserate.runner.runner import Runner
 from baserate.work.workspace import Workspace
 
 
-class Practice(CheckRunner):
-    """With `hidden`, it follows mistakes through as the grader does. Without, a task waits."""
+class Practice(Collector):
+    """If `is_debugged`, every answer runs in this process, where the debugger is."""
 
-    def __init__(
-        self, workspace: Workspace, secret: str = "practice", hidden: bool = False
-    ) -> None:
-        super().__init__(workspace.exercises, secret)
-        self.workspace, self._hidden = workspace, hidden
-        self.scores: dict[tuple[str, str], Score] = {}
-        self.answers: dict[str, Answer] = {}
-        self._hosts: dict[str, Host] = {}
-        self._unselected: dict[str, Report] = {}
-        self._follow_through = FollowThrough(workspace.exercises, self._result_of)
-        self._sections: dict[pytest.Item, int] = {}
-        self._refreshed: dict[str, Program] = {}
-        self.stopwatch = Stopwatch()
-        self.printed: dict[Check, str] = {}
-
-    def refresh(self, exercise: Exercise) -> Program:
-        """In a run that stays open, forget an exercise's results if its code has changed."""
-        name, program = exercise.name, self.workspace.program(exercise)
-        if program != self._refreshed.get(name):
-            self._refreshed[name] = program
-            self._hosts.pop(name, None)
-            self.answers.pop(name, None)
-            self._unselected.clear()
-            self.scores = {key: score for key, score in self.scores.items() if key[0] != name}
-        return program
-
-    def recheck(self, exercise: Exercise, task: Task) -> None:
-        self.scores.pop((exercise.name, task.name), None)
-        for item in self.items.get((exercise.name, task.name), []):
-            self.printed.pop(item.stash[CHECK], None)
-            rerun(item)
+    def __init__(self, workspace: Workspace, suite: Suite, is_debugged: bool) -> None:
+        super().__init__(suite.exercises, suite.secret)
+        self._workspace, self._is_debugged = workspace, is_debugged
+        self._runner = Runner(Placement(at_home=True))
+        self._driver = Driver(suite, self._runner, workspace.submission, self._result_of)
+        self._unselected = Progress(hidden=suite.has_references)
+        # By task's id.
+        self.scores: dict[str, Score] = {}
+        self._explanations: dict[str, Explanation] = {}
+        # The tasks that have no verdict, because of Ctrl-C or a broken check.
+        self._cut_short: set[str] = set()
+        # The node ids of the checks whose failure the scoreboard accounts for.
+        self.explained: set[str] = set()
 
     def scoreboard(self) -> Scoreboard:
-        warnings = dict.fromkeys(w for answer in self.answers.values() for w in answer.warnings)
-        for exercise in (each for each in self.exercises if each.name in self.answers):
-            choices = self.workspace.student_code(exercise).choices_with_cells(exercise)
-            warnings |= {choice.note: None for choice in choices.values() if choice.note}
-        return Scoreboard(self.workspace, list(self.scores.values()), self.printed, [*warnings])
+        results = [
+            score.result(self._explanations.get(task))
+            for task, score in self.scores.items()
+            if task not in self._cut_short
+        ]
+        return Scoreboard(self._workspace, results, self._driver.warnings)
 
-    def call_check(self, item: pytest.Function, arguments: dict[str, object]) -> None:
-        check, errors = item.stash[CHECK], []
-        score = self.scores[check.exercise.name, check.task]
-
-        def attempt(stand_ins: Mapping[str, StandIn]) -> Verdict:
-            find_host = partial(self._host, check, stand_ins)
-            verdict, error = run_check(check, partial(item.obj, **arguments), find_host, score)
-            errors.append(error)
-            return verdict
-
-        if self._hidden:
-            verdict = self._follow_through.judge(score, attempt)
-        else:
-            verdict = self._waiting_or(attempt({}), score)
-        item.stash[VERDICT] = verdict
-        score.add(check, verdict)
+    def call_check(self, item: pytest.Function, arguments: dict[str, Any]) -> None:
+        check, body = item.stash[CHECK], partial(item.obj, **arguments)
+        try:
+            verdict = self._driver.judge(check, body, self.scores[check.task_id])
+        except (Exception, KeyboardInterrupt):
+            self._cut_short.add(check.task_id)
+            raise
+        print(verdict.printed, end="")  # For `pytest -s`.
+        if verdict.is_flawless:
+            return
+        # Only a task's first failure is on the scoreboard, so only that is worth the slow search.
+        explanation = explain(verdict, tries_edits=check.task_id not in self._explanations)
+        self._explanations.setdefault(check.task_id, explanation)
         if verdict.status in ("todo", "waiting"):
-            pytest.skip(verdict.summary if verdict.status == "waiting" else "to do")
-        if not verdict.is_flawless:
-            text = explain(check, verdict.change or verdict)
-            # With the answer's own frames last, --pdb opens where it raised.
-            frames = errors[-1].__traceback__ if isinstance(errors[-1], NoResult) else None
-            raise pytest.fail.Exception(text, pytrace=False).with_traceback(frames) from None
+            pytest.skip(explanation.text)
+        self.explained.add(item.nodeid)
+        # With the answer's own frames last, --pdb opens where it raised.
+        error = verdict.failure.error if verdict.failure else None
+        frames = error.__traceback__ if isinstance(error, NoResult) else None
+        raise pytest.fail.Exception(explanation.text, pytrace=False).with_traceback(
+            frames
+        ) from None
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        """The answers' libraries load on another core while the first checks run."""
+        if self._is_debugged or session.config.option.collectonly:
+            return
+        for item in session.items:
+            if CHECK in item.stash:
+                answer = self._driver.answer(item.stash[CHECK].exercise)
+                if not answer.program.is_untouched:
+                    self._runner.prepare_for(answer)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
         if CHECK not in item.stash:
             return
         check = item.stash[CHECK]
-        key = (check.exercise.name, check.task)
-        if key not in self.scores:
-            task = next(task for task in check.exercise.tasks if task.name == check.task)
-            self.scores[key] = self.new_score(check.exercise, task)
-            if check.part == VISIBLE and self.workspace.is_untouched(check.exercise):
-                self.scores[key].add(check, Verdict("todo"))
-        if not self.scores[key].needs(check):
-            todo = self.scores[key].result().status == "todo"
-            pytest.skip("to do" if todo else "an earlier check of this task must pass first")
+        score = self.scores.get(check.task_id) or self._begin_task(check)
+        if not score.needs(check):
+            is_to_do = score.result().status == "todo"
+            pytest.skip("to do" if is_to_do else "an earlier check of this task must pass first")
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(
-        self, item: pytest.Item
-    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
-        report = yield
-        if report.when == "call" and CHECK in item.stash:
-            # A check that is run again keeps the sections of its earlier runs.
-            seen, self._sections[item] = self._sections.get(item, 0), len(report.sections)
-            self.printed[item.stash[CHECK]] = "".join(text for _, text in report.sections[seen:])
-        return report
+    def pytest_unconfigure(self) -> None:
+        self._driver.close()
+        self._runner.close()
+        self._unselected.close()
 
-    def pytest_enter_pdb(self) -> None:
-        self.stopwatch.debugging = True
-
-    def _host(self, check: Check, stand_ins: Mapping[str, StandIn]) -> Host:
-        name = check.exercise.name
-        if name not in self._hosts:
-            if name not in self.answers:
-                self.answers[name] = Answer(self.workspace.program(check.exercise))
-            os.environ.update(ANSWER_SETTINGS)
-            host = TimedHost(self.stopwatch)
-            self.stopwatch.reset(2 * CHECK_SECONDS)
-            self.answers[name].load_into(host)
-            self._hosts[name] = host
-        self.stopwatch.reset(check.seconds)
-        self._hosts[name].begin(Start(check.task_id, stand_ins, check.part == VISIBLE))
-        return self._hosts[name]
-
-    def _waiting_or(self, verdict: Verdict, score: Score) -> Verdict:
-        score.called |= verdict.called
-        if verdict.is_flawless:
-            return verdict
-        if faulty := self._follow_through.faulty_among(verdict.called, score):
-            names = task_names(faulty)
-            reason = f"It calls your {names}, which must pass before it can be judged."
-            return Verdict("waiting", f"waiting for {names}", reason, called=dict.fromkeys(faulty))
-        return verdict
+    def _begin_task(self, check: Check) -> Score:
+        task = next(task for task in check.exercise.tasks if task.name == check.task)
+        score = self.scores[check.task_id] = self.new_score(check.exercise, task)
+        self._driver.may_pause.add(check.task_id)
+        if self._is_debugged:
+            self._driver.debugged.add(check.task_id)
+        if check.is_visible and self._driver.answer(check.exercise).program.is_untouched:
+            score.add(check, Verdict("todo"))
+        return score
 
     def _result_of(self, exercise: Exercise, task: Task) -> TaskResult:
-        if score := self.scores.get((exercise.name, task.name)):
+        if score := self.scores.get(f"{exercise.name}.{task.name}"):
             return score.result()
         # This run was limited to other checks, and pytest cannot add any once it has begun.
-        if exercise.name not in self._unselected:
-            report = report_from_new_process(self.workspace, exercise, self._hidden)
-            self._unselected[exercise.name] = report
-        return self._unselected[exercise.name][task.name]
+        return self._unselected.check(self._workspace, exercise, [task.name]).results[task.name]

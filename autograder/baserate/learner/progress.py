@@ -1,34 +1,103 @@
-"""A learner's results without pytest's own output, for commands and notebooks."""
+"""A learner's results from a judge, for commands and notebooks, which run no pytest."""
 
-import sys
 from collections.abc import Sequence
-from pathlib import Path
+from dataclasses import dataclass, field, replace
+from typing import Self
 
-import msgspec
-
-from baserate.exercise.catalog import Exercise, select
-from baserate.learner.practice import Practice
-from baserate.work.workspace import Workspace, find_workspace
-
-
-def check_progress(
-    workspace: Workspace, exercises: Sequence[Exercise], hidden: bool = False
-) -> Practice:
-    practice = Practice(workspace, hidden=hidden)
-    files = [exercise.hidden_checks for exercise in exercises] if hidden else []
-    practice.run_alone([*files, *(e.visible_checks for e in exercises)], capture=True)
-    return practice
+from baserate.errors import UserError
+from baserate.exercise.catalog import Exercise
+from baserate.judge.job import Graded, Job
+from baserate.judge.process import Debug, JudgeProcess
+from baserate.judge.suite import Suite
+from baserate.learner.scoreboard import Scoreboard
+from baserate.results import TaskResult
+from baserate.work.program import Program
+from baserate.work.workspace import Workspace
 
 
-def main() -> None:
-    """The other end of `report_from_new_process`."""
-    name, output, *hidden = sys.argv[1:]
-    workspace = find_workspace(Path.cwd())
-    exercises = select(workspace.exercises, [name])
-    practice = check_progress(workspace, exercises, bool(hidden))
-    report = {score.task.name: score.result() for score in practice.scores.values()}
-    Path(output).write_bytes(msgspec.json.encode(report))
+@dataclass
+class Checked:
+    """What the checks found in one exercise's code."""
+
+    program: Program
+    results: dict[str, TaskResult] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    # Whether its top level hung or crashed, so that the checks left it out.
+    definitions_only: bool = False
+
+    @property
+    def program_as_loaded(self) -> Program:
+        return replace(self.program, definitions_only=self.definitions_only)
 
 
-if __name__ == "__main__":
-    main()
+class Progress:
+    """The judge stays warm, and a result is kept for as long as its code is the same."""
+
+    def __init__(self, hidden: bool = False) -> None:
+        self._hidden = hidden
+        self._judge: JudgeProcess | None = None
+        self._checks_version: object = None
+        self._checked: dict[str, Checked] = {}
+
+    def check(self, workspace: Workspace, exercise: Exercise, tasks: Sequence[str]) -> Checked:
+        """It has the results of these tasks, and perhaps of others."""
+        judge, checked = self._judge_for(workspace), self._so_far(workspace, exercise)
+        if unknown := [task for task in tasks if task not in checked.results]:
+            _take(judge.grade(self._job(workspace, exercise, unknown)), checked)
+        return checked
+
+    def check_again(
+        self, workspace: Workspace, exercise: Exercise, task: str, debug: Debug
+    ) -> Checked:
+        """Even if nothing has changed, and with a stop at each breakpoint."""
+        judge, checked = self._judge_for(workspace), self._so_far(workspace, exercise)
+        job = replace(self._job(workspace, exercise, [task]), may_pause=True)
+        _take(judge.grade(job, debug), checked)
+        return checked
+
+    def results(self, workspace: Workspace, exercise: Exercise) -> list[TaskResult]:
+        tasks = [task.name for task in exercise.tasks]
+        checked = self.check(workspace, exercise, tasks)
+        return [checked.results[task] for task in tasks]
+
+    def scoreboard(self, workspace: Workspace, exercises: Sequence[Exercise]) -> Scoreboard:
+        results = [result for each in exercises for result in self.results(workspace, each)]
+        warnings = [warning for each in exercises for warning in self._checked[each.name].warnings]
+        return Scoreboard(workspace, results, warnings)
+
+    def close(self) -> None:
+        if self._judge:
+            self._judge.stop()
+
+    def _judge_for(self, workspace: Workspace) -> JudgeProcess:
+        version = [(each, each.visible_checks.stat().st_mtime_ns) for each in workspace.exercises]
+        if self._judge is None or version != self._checks_version:
+            self.close()
+            self._judge = JudgeProcess(Suite.for_a_learner(workspace.exercises, self._hidden))
+            self._checks_version, self._checked = version, {}
+        return self._judge
+
+    def _so_far(self, workspace: Workspace, exercise: Exercise) -> Checked:
+        program, checked = workspace.program(exercise), self._checked.get(exercise.name)
+        if checked is None or checked.program != program:
+            checked = self._checked[exercise.name] = Checked(program)
+        return checked
+
+    def _job(self, workspace: Workspace, exercise: Exercise, tasks: Sequence[str]) -> Job:
+        return Job(
+            workspace.submission, exercise.name, tasks, "hidden" if self._hidden else "visible"
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+
+def _take(graded: Graded, checked: Checked) -> None:
+    if graded.result.state != "graded":
+        raise UserError(graded.result.notes[0])
+    checked.results |= {result.task: result for result in graded.result.tasks}
+    checked.warnings = graded.result.warnings
+    checked.definitions_only = checked.program.module in graded.definitions_only

@@ -5,22 +5,22 @@ from collections.abc import Generator
 import pytest
 
 from baserate.checks.fixtures import CHECK
-from baserate.judge.collecting import VERDICT
 from baserate.learner.practice import Practice
 
 
 class Terminal:
     """Puts the scoreboard in place of pytest's dots and tracebacks for checks, and checks only."""
 
-    def __init__(self, practice: Practice, config: pytest.Config) -> None:
+    def __init__(self, practice: Practice, config: pytest.Config, is_debugged: bool) -> None:
         self._practice, self._options = practice, config.option
-        self._is_brief = config.option.verbose <= 0
+        # Under a debugger, only pytest's own account has what the answer printed.
+        self._is_brief = config.option.verbose <= 0 and not is_debugged
         self._checks: set[str] = set()
-        self._judged: set[str] = set()
         self._failed: set[str] = set()
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
-        self._failed |= {report.nodeid} if report.failed else set()
+        if report.failed:
+            self._failed.add(report.nodeid)
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
         self._checks = {item.nodeid for item in session.items if CHECK in item.stash}
@@ -29,11 +29,8 @@ class Terminal:
             reporter.showfspath = False
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self._failed |= {report.nodeid} if report.failed else set()
-
-    def pytest_runtest_teardown(self, item: pytest.Item) -> None:
-        if VERDICT in item.stash:
-            self._judged.add(item.nodeid)
+        if report.failed:
+            self._failed.add(report.nodeid)
 
     def pytest_report_teststatus(self, report: pytest.TestReport) -> tuple[str, str, str] | None:
         counts = report.when == "call" or report.skipped
@@ -43,12 +40,12 @@ class Terminal:
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_terminal_summary(
-        self, terminalreporter: "pytest.TerminalReporter"
+        self, terminalreporter: "pytest.TerminalReporter", exitstatus: int
     ) -> Generator[None, None, None]:
         # Any other failure, such as that of a learner's own test, needs pytest's account of it.
-        if self._is_brief and self._failed and self._failed <= self._judged:
+        if self._is_brief and self._failed and self._failed <= self._practice.explained:
             self._options.tbstyle, terminalreporter.reportchars = "no", ""
         yield
-        if self._practice.scores:
+        if self._practice.scores and exitstatus != pytest.ExitCode.INTERRUPTED:
             scoreboard = self._practice.scoreboard()
             terminalreporter.write_line(scoreboard.text(terminalreporter.hasmarkup))

@@ -4,7 +4,6 @@ import time
 from collections.abc import Sequence
 
 from baserate.exercise.catalog import Exercise
-from baserate.learner.checker import Checked
 from baserate.learner.hand_in import table, written_answers
 from baserate.learner.panels import Panel, Tone
 from baserate.learner.stubs import stub_parts
@@ -18,20 +17,23 @@ _HIDDEN = "Grading also runs hidden checks, on more inputs: reread the docstring
 
 
 def task_panel(
-    workspace: Workspace, exercise: Exercise, checked: Checked, choice: Choice | None
+    workspace: Workspace,
+    exercise: Exercise,
+    result: TaskResult,
+    warnings: Sequence[str],
+    choice: Choice | None,
 ) -> Panel:
-    (result,) = checked.results
+    explanation = result.explanation
     panel = Panel(f"{result.task}: {STATUS_WORDS[result.status]}", _TONES.get(result.status, "bad"))
     if result.status == "todo":
         _say_how_to_begin(panel, workspace, exercise, result.task, choice)
     elif result.status == "waiting":
-        panel.say(result.message)
+        panel.say(explanation.message)
     elif result.status != "passed":
-        panel.show(result.message.removesuffix(result.diagnosis or "").strip())
-        panel.say(result.diagnosis or "")
-    if checked.printed:
-        panel.say("Your code printed:").show("\n".join(checked.printed))
-    panel.say(*checked.warnings, choice.note if choice else "")
+        panel.show(explanation.message).say(explanation.diagnosis or "")
+    if explanation.printed:
+        panel.say("Your code printed:").show("\n".join(explanation.printed))
+    panel.say(*warnings, choice.note if choice else "")
     if choice and choice.note and workspace.is_notebook_alone:
         panel.say("If both cells are still there, delete one: the lower is the one that is graded.")
     if choice and result.status != "passed":

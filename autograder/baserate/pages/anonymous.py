@@ -4,17 +4,17 @@ import ast
 import builtins
 import keyword
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from baserate.explanation import Explanation
 from baserate.lms.roster import Person
 from baserate.results import TaskResult
 from baserate.work.statements import UNREADABLE, Definition
 
 # A student called Max does not give themselves away by calling max().
 _PYTHON_WORDS = {*keyword.kwlist, *dir(builtins), *dir(np)}
-_PLACE = re.compile(r"^[^:\n]*, line \d+: ([^#\n]*).*", re.MULTILINE)
 _FILE = re.compile(r"[^\s`'\"(]*\w\)?\.(?:py|ipynb)\b(?:\.\w+)?(?:, (?:cell|line) \d+)*", re.I)
 _STRING_OR_COMMENT = re.compile(r"""(?<!\w)("[^"\n]*"|'[^'\n]*')|\s*#[^`\n]*""")
 _WORDS_OF_A_PERSON = re.compile(r"[^\W\d_]{2} [^\W\d_]|[A-Z][a-z]{2}|\w@\w")
@@ -31,11 +31,19 @@ class AnonymousExample:
 
 
 def anonymous_example(person: Person, result: TaskResult, code: str) -> AnonymousExample:
-    message = _PLACE.sub(lambda place: f"at: {place[1].rstrip()}", result.message)
-    texts = [*map(_less_files_and_comments, (result.diagnosis or "", message))]
+    explanation = _less_file_names(result.explanation)
+    texts = [*map(_less_files_and_comments, (explanation.diagnosis or "", explanation.message))]
     texts.append(_bare_code(code, result.task))
     diagnosis, message, code = masked = [_less_names(text, person) for text in texts]
     return AnonymousExample(diagnosis, message, code, masked != texts)
+
+
+def _less_file_names(explanation: Explanation) -> Explanation:
+    """A file's name may have spaces, so no pattern could find all of it in the text."""
+    if (example := explanation.example) is None:
+        return explanation
+    places = [place._replace(file="the file") for place in example.places]
+    return replace(explanation, example=replace(example, places=places))
 
 
 def _less_files_and_comments(text: str) -> str:

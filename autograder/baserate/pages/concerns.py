@@ -1,6 +1,5 @@
 """Which of the students who handed in work need help, and why."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -50,12 +49,15 @@ def _concern(standing: Standing) -> Concern | None:
     if not (is_low or is_stuck or repeated):
         return None
     reasons = concern.reasons
-    reasons += [f"A low score: {concern.share:.0%}."] if is_low else []
+    if is_low:
+        reasons.append(f"A low score: {concern.share:.0%}.")
     reasons += _by_status(tasks)
-    reasons += [f"The same mistake in {_names(same)}. {same[0].diagnosis}" for same in repeated]
-    if not repeated and (named := [task for task in tasks if task.mistake and task.diagnosis]):
+    reasons += [
+        f"The same mistake in {_names(same)}. {same[0].explanation.diagnosis}" for same in repeated
+    ]
+    if not repeated and (named := [task for task in tasks if task.explanation.mistake]):
         worst = max(named, key=lambda task: task.max_points - task.points)
-        reasons.append(f"Start with `{worst.task}`. {worst.diagnosis}")
+        reasons.append(f"Start with `{worst.task}`. {worst.explanation.diagnosis}")
     if lost := total(item.max_points - (item.points or 0) for item in short if item.is_written):
         reasons.append(f"Lost {counted(lost, 'point')} on written answers.")
     if standing.doubts:
@@ -66,15 +68,16 @@ def _concern(standing: Standing) -> Concern | None:
 def _by_status(tasks: Sequence[TaskResult]) -> Iterator[str]:
     for status, words in _FAILURES.items():
         if found := [task for task in tasks if task.status == status]:
-            error = re.search(r"^\w+Error: .*", found[0].message, re.MULTILINE)
-            yield f"{words}: {_names(found)}." + (f" {error[0]}" if error else "")
+            example = found[0].explanation.example
+            error = example.error if example and status in ("error", "crashed") else ""
+            yield f"{words}: {_names(found)}. {error}".strip()
 
 
 def _repeated(tasks: Sequence[TaskResult]) -> list[list[TaskResult]]:
     by_mistake = defaultdict(list)
     for task in tasks:
-        if task.mistake and task.diagnosis:
-            by_mistake[task.mistake].append(task)
+        if mistake := task.explanation.mistake:
+            by_mistake[mistake].append(task)
     return [same for same in by_mistake.values() if len(same) > 1]
 
 

@@ -29,8 +29,9 @@ def common_mistakes(graded: Iterable[Standing]) -> list[CommonMistake]:
     for standing in graded:
         for item in standing.items:
             if (result := item.result) and result.status not in ("passed", "todo"):
-                likeness = result.mistake or result.symptom or result.message
-                key = (result.exercise, result.task, bool(result.mistake), likeness)
+                said = result.explanation
+                likeness = said.mistake or said.symptom or said.message
+                key = (result.exercise, result.task, bool(said.mistake), likeness)
                 groups[key].append((standing.person, result, item.work))
     mistakes = [
         CommonMistake(

@@ -1,20 +1,39 @@
 """Getting an answer into a host, though its top level may hang or crash."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
-from baserate.runner.host import Host, NoResult
-from baserate.work.program import Program
+from baserate.runner import plotting
+from baserate.runner.protocol import Host, NoResult
+from baserate.work.program import Program, imported_names
 
 
 class Answer:
-    """A program, and what loading it has shown, so that a hang there is paid for once."""
+    """A program, and what running it has shown, so that a hang at its top level is paid for once.
 
-    def __init__(self, program: Program) -> None:
+    `references` are the modules whose tasks may stand in for its own.
+    """
+
+    def __init__(self, program: Program, references: Iterable[bytes] = ()) -> None:
         self.program = program
         # They come from a load that followed no input, so they are safe to show.
         self.warnings: list[str] = []
+        # Whether it has tried to use a plotting library.
+        self.plots = False
+        code = [*(part.code for part in program.parts()), *references]
+        self._imported = set[str]().union(*map(imported_names, code))
         self._is_new = True
         self._hopeless: NoResult | None = None
+
+    @property
+    def libraries(self) -> frozenset[str]:
+        """Those to load for it. Each makes every fork slower, so only those that it imports."""
+        wanted = set(self.program.allowed_imports) - plotting.LIBRARIES
+        always = {"numpy"}
+        if self.plots:
+            wanted |= plotting.LIBRARIES - {"matplotlib"}
+            always.add(plotting.PYPLOT)
+        return frozenset(always | (wanted & self._imported))
 
     def load_into(self, host: Host) -> None:
         if self._hopeless:

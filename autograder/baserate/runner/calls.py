@@ -4,23 +4,15 @@ from collections import namedtuple
 from collections.abc import Callable, Mapping
 from functools import wraps
 from inspect import isfunction
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from baserate.runner.restrictions import MODULE_PREFIX
+from baserate.runner.protocol import Form, StandIn
+from baserate.work.program import MODULE_PREFIX
 
-# The kinds of container in a result, such as ["tuple", [["list", []], ["list", []]]].
-Form = list[Any] | None
 _KINDS = {"list": list, "tuple": tuple, "array": np.ndarray}
-
-
-class StandIn(NamedTuple):
-    """The part of a reference that defines one task."""
-
-    code: str
-    # How the learner's own version returned its results, which their other code relies on.
-    form: Form
+Function = Callable[..., Any]
 
 
 class Calls:
@@ -29,21 +21,41 @@ class Calls:
     def __init__(self, report: Callable[[str, Form], None]) -> None:
         self._report = report
         self._references: dict[str, Any] = {}
+        self._classes: dict[str, type] = {}
         self.begin("", {})
 
     def begin(self, checked: str, stand_ins: Mapping[str, StandIn]) -> None:
-        self._stand_ins, self._started, self._finished = stand_ins, {checked}, {checked}
+        self._checked, self._stand_ins = checked, stand_ins
+        self._started, self._finished = {checked}, {checked}
 
-    def follow(self, task: str, definition: Any) -> Any:
+    def follow(self, task: str, definition: Any, is_blank: Callable[[Function], bool]) -> Any:
+        """What to bind a task's name to. `is_blank` tells a method that is still the stub's."""
         if not isinstance(definition, type):
             return self._followed(task, definition, None) if callable(definition) else definition
+        self._classes[task] = definition
         if definition.__module__.startswith(MODULE_PREFIX):
             for name, method in list(vars(definition).items()):
                 if isfunction(method):
-                    setattr(definition, name, self._followed(task, method, name))
+                    setattr(definition, name, self._followed_method(task, method, name, is_blank))
         return definition
 
-    def _followed(self, task: str, own: Any, method: str | None) -> Any:
+    def _followed_method(
+        self, task: str, own: Function, name: str, is_blank: Callable[[Function], bool]
+    ) -> Function:
+        followed = self._followed(task, own, name)
+
+        @wraps(own)
+        def method(*args: Any, **kwargs: Any) -> Any:
+            checked_class = self._classes.get(self._checked, ())
+            is_inherited = task != self._checked and args and isinstance(args[0], checked_class)
+            # A subclass that inherits a blank method lacks that method. It has called no task.
+            if is_inherited and is_blank(own):
+                return own(*args, **kwargs)
+            return followed(*args, **kwargs)
+
+        return method
+
+    def _followed(self, task: str, own: Function, method: str | None) -> Function:
         @wraps(own)
         def followed(*args: Any, **kwargs: Any) -> Any:
             # Reported at once, since a call that never ends matters most.

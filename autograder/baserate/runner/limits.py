@@ -7,3 +7,7 @@ SCRATCH_FILES = 500
 OPEN_FILES = 32
 THREADS = 64
 LOAD_SECONDS = 10.0
+# More time for each call of an answer that plots. Drawing is no part of the task.
+PLOT_SECONDS = 1.0
+# For each check. The rest is dropped.
+PRINTED_BYTES = 50_000

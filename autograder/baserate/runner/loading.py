@@ -5,20 +5,24 @@ import builtins
 import sys
 import traceback
 from collections.abc import Callable, Collection, Iterable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NoReturn
 
-from baserate.runner.restrictions import MODULE_PREFIX, Refused, Restrictions
-from baserate.work.program import Excerpt, Program, Source
+from baserate.explanation import Place
+from baserate.runner.calls import Calls
+from baserate.runner.plotting import Placeholder, is_plotting
+from baserate.runner.restrictions import Refused, Restrictions, Surroundings
+from baserate.work.program import MODULE_PREFIX, Excerpt, Program, Source
 from baserate.work.statements import (
     POSTPONED_ANNOTATIONS,
     UNREADABLE,
     NotUtf8,
     defined_names,
+    function_at,
     is_demo,
-    is_written_at,
+    is_written,
     names_bound,
     parse,
     separate_statements,
@@ -36,17 +40,15 @@ class Unavailable(Exception):
 
 
 class Loader:
-    """`follow` is given each task's id and definition, and returns what to bind its name to."""
+    """Given `calls`, it has every task called through that."""
 
     def __init__(
-        self,
-        program: Program,
-        confined: bool = True,
-        follow: Callable[[str, Any], Any] = lambda task, definition: definition,
+        self, program: Program, surroundings: Surroundings, calls: Calls | None = None
     ) -> None:
-        self.program, self._follow = program, follow
-        self.restrictions = Restrictions(program.allowed_imports, confined, self._import_own)
+        self.program, self._surroundings, self._calls = program, surroundings, calls
+        self.restrictions = Restrictions(program.allowed_imports, surroundings, self._import_own)
         self._modules: dict[str, ModuleType] = {}
+        self._is_blank = cache(self._is_still_the_stubs)
         # What went wrong at the top level, and for each name that is missing since, the reason.
         self.errors: list[BaseException] = []
         self.undefined: dict[str, BaseException] = {}
@@ -56,40 +58,33 @@ class Loader:
             return self._load(self.program.module)
 
     def describe(self, error: BaseException) -> str:
-        """The error, and the lines of the learner's own files that led to it."""
-        if isinstance(error, SyntaxError) and error.filename:
-            where = f"{Path(error.filename).name}, line {error.lineno}"
-            return f"{type(error).__name__}: {error.msg}\n{where}: {(error.text or '').strip()}"
-        name = (
-            ""
-            if isinstance(error, Refused | NotUtf8 | Unavailable)
-            else f"{type(error).__name__}: "
-        )
-        headline = f"{name}{str(error)[:400]}".removesuffix(": ")
-        return "\n".join([headline, *self.places(error)])
+        return "\n".join([headline(error), *map(str, self.places(error))])
 
-    def places(self, error: BaseException) -> list[str]:
-        places = [
-            f"{Path(source.filename).name}, line {line}: {text[:200]}"
-            for frame, line in traceback.walk_tb(error.__traceback__)
-            for source, text in self.written_at(frame.f_code.co_filename, line)
-        ]
-        return list(dict.fromkeys(places[-3:]))
+    def places(self, error: BaseException) -> list[Place]:
+        """The lines of the learner's own files that led to it."""
+        if isinstance(error, SyntaxError) and error.filename:
+            return [Place(Path(error.filename).name, error.lineno or 0, (error.text or "").strip())]
+        return self.program.places(stack_of(error))
 
     def is_left_over(self, error: NotImplementedError) -> bool:
         """Whether the stub's `raise` came from a function that the learner has begun to write."""
-        *_, (frame, line) = traceback.walk_tb(error.__traceback__)
-        stub = "\n".join(self.program.stubs.values())
-        sources = (source for source, _ in self.written_at(frame.f_code.co_filename, line))
-        return any(is_written_at(source.code, line, stub) for source in sources)
+        function = self._function_at(*stack_of(error)[-1])
+        return function is not None and self._is_written(function)
 
-    def written_at(self, filename: str, line: int | None) -> list[tuple[Source, str]]:
-        """A cell's statements share its name, and each has only its own lines."""
-        for part in (part for source in self.program.sources.values() for part in source.parts()):
-            lines = part.code.splitlines()[line - 1 :] if line and part.filename == filename else []
-            if lines and lines[0].strip():
-                return [(part, lines[0].decode("utf-8-sig", "replace").strip())]
-        return []
+    def _is_still_the_stubs(self, method: Callable[..., Any]) -> bool:
+        code = method.__code__
+        function = self._function_at(code.co_filename, code.co_firstlineno)
+        return function is not None and not self._is_written(function)
+
+    def _function_at(self, filename: str, line: int) -> ast.FunctionDef | None:
+        part = self.program.part_at(filename, line)
+        return function_at(part.code, line) if part else None
+
+    def _is_written(self, function: ast.FunctionDef) -> bool:
+        return is_written(function, "\n".join(self.program.stubs.values()))
+
+    def _follow(self, task: str, definition: Any) -> Any:
+        return self._calls.follow(task, definition, self._is_blank) if self._calls else definition
 
     def _load(self, name: str) -> ModuleType:
         source, tasks = self.program.sources[name], self.program.tasks.get(name, ())
@@ -103,7 +98,9 @@ class Loader:
             steps = []
             self._note(error, own)
         module = self._new_module(name)
-        module.__file__, names = source.filename, vars(module)
+        # So that a file which it writes beside itself goes into the scratch folder.
+        module.__file__ = str(self._surroundings.scratch / Path(source.filename).name)
+        names = vars(module)
         self._run(steps, names, name, own)
         for task in set(tasks) - names.keys():
             names[task] = self._follow(f"{name}.{task}", partial(_not_defined, source, task))
@@ -193,10 +190,27 @@ class Loader:
             importer = globals["__name__"].removeprefix(MODULE_PREFIX)
             package = importer.split(".")[: None if self._is_package(importer) else -1]
             name = ".".join(filter(None, [*package[: len(package) - level + 1], name]))
+        if is_plotting(name) and (load_plotting := self._surroundings.load_plotting):
+            return Placeholder.for_import(name, fromlist, load_plotting)
         module = self.restrictions.import_for_answer(name, really)
         # `import utils.stats` binds the package.
         is_own = module is self._modules.get(name)
         return self._modules[name.partition(".")[0]] if is_own and not fromlist else module
+
+
+def headline(error: BaseException) -> str:
+    """As the last line of a traceback. The kit's own errors are whole sentences, with no class."""
+    if isinstance(error, SyntaxError) and error.filename:
+        return f"{type(error).__name__}: {error.msg}"
+    text = str(error)[:400]
+    if isinstance(error, Refused | NotUtf8 | Unavailable):
+        return text
+    return f"{type(error).__name__}: {text}".removesuffix(": ")
+
+
+def stack_of(error: BaseException) -> list[tuple[str, int]]:
+    frames = traceback.walk_tb(error.__traceback__)
+    return [(frame.f_code.co_filename, line) for frame, line in frames]
 
 
 def _compiled(source: Source, definitions_only: bool, is_cell: bool = False) -> Steps:

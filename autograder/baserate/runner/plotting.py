@@ -1,65 +1,85 @@
-"""Plots are no part of a grade, and a window would stall the checks, so they are not drawn."""
+"""Plotting libraries are the real ones, with no window. They are slow to load, so a worker has
+them only once its answer has tried to use one.
+"""
 
-import dis
+import importlib
+import io
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, NoReturn
 
-_MATPLOTLIB = frozenset({"matplotlib", "mpl_toolkits", "pylab"})
-_PLOTTING = _MATPLOTLIB | {"seaborn"}
-_PANDAS_BACKEND = "pandas.plotting._matplotlib"
-
-
-def draws(allowed: Collection[str]) -> bool:
-    """Whether an exercise with these libraries gets the real matplotlib."""
-    return not _PLOTTING.isdisjoint(allowed)
+PYPLOT = "matplotlib.pyplot"
+LIBRARIES = frozenset({"matplotlib", "mpl_toolkits", "pylab", "seaborn"})
+# seaborn loads these if it can, which would put them within an answer's reach.
+_OPTIONAL_FOR_SEABORN = ("scipy", "statsmodels")
+# Python looks these up on the class, and so past `__getattribute__`.
+_OPERATIONS = """bool call contains delitem dir enter eq getitem hash instancecheck iter len or repr
+    ror setattr setitem subclasscheck"""
+# It ends the worker, and the check starts again in one that has the libraries.
+LoadPlotting = Callable[[], NoReturn]
 
 
 def is_plotting(module: str) -> bool:
-    return module.partition(".")[0] in _PLOTTING or module.startswith(_PANDAS_BACKEND)
+    return module.partition(".")[0] in LIBRARIES
 
 
-def is_inert(module: str, allowed: Collection[str]) -> bool:
-    if module.partition(".")[0] == "seaborn":
-        return "seaborn" not in allowed
-    return is_plotting(module) and not draws(allowed)
+class Placeholder:
+    """What importing a library gives until it is loaded. It imitates nothing: any use loads it."""
+
+    def __init__(self, load: LoadPlotting, members: dict[str, "Placeholder"]) -> None:
+        object.__setattr__(self, "contents", (load, members))
+
+    @classmethod
+    def for_import(cls, module: str, names: Sequence[str] | None, load: LoadPlotting) -> Any:
+        """It has only the members that the `import` statement itself will take from it."""
+        if names:
+            return cls(load, {name: cls(load, {}) for name in names})
+        package = cls(load, {})
+        for name in reversed(module.split(".")[1:]):
+            package = cls(load, {name: package})
+        return package
+
+    def __getattribute__(self, name: str) -> Any:
+        load, members = object.__getattribute__(self, "contents")
+        return members[name] if name in members else load()
 
 
-def let_pandas_draw_again() -> None:
-    """pandas remembers its backend, and a notebook's own cells need the real one."""
-    backends = getattr(sys.modules.get("pandas.plotting._core"), "_backends", {})
-    if isinstance(backends.get("matplotlib"), Inert):
-        del backends["matplotlib"]
+def _use(placeholder: Placeholder, *args: object, **kwargs: object) -> None:
+    load, _ = object.__getattribute__(placeholder, "contents")
+    load()
 
 
-class Inert:
-    """Stands in for a plotting library: every use of it does nothing."""
+for _operation in _OPERATIONS.split():
+    setattr(Placeholder, f"__{_operation}__", _use)
 
-    def __init__(self) -> None:
-        self.__name__ = "plots"
 
-    def __getattr__(self, name: str) -> "Inert":
-        if name.startswith("__"):
-            raise AttributeError(name)
-        return self
+class ImportWatcher:
+    """For `sys.meta_path`. It sees pandas or scikit-learn import matplotlib in order to draw."""
 
-    def __iter__(self) -> Iterator["Inert"]:
-        """As many as are being unpacked: `line, = plot()`, `figure, (a, b, c) = subplots()`."""
-        caller = sys._getframe(1)
-        operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
-        return iter([self] * (count if dis.opname[operation] == "UNPACK_SEQUENCE" else 2))
+    def __init__(self, load: LoadPlotting) -> None:
+        self._load = load
 
-    def __len__(self) -> int:
-        return 2
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        if is_plotting(name):
+            self._load()
 
-    def __float__(self) -> float:
-        return 0.0
 
-    def __exit__(self, *error: object) -> None:
-        pass
+def preload(modules: Collection[str]) -> None:
+    """Import them, and all that drawing and saving import, which a worker could no longer read."""
+    hidden = [name for name in _OPTIONAL_FOR_SEABORN if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    for name in modules:
+        importlib.import_module(name)
+    for name in hidden:
+        del sys.modules[name]
+    pyplot = sys.modules[PYPLOT]
+    pyplot.switch_backend("agg")
+    pyplot.plot([0, 1])
+    for kind in ("png", "pdf", "svg"):
+        pyplot.savefig(io.BytesIO(), format=kind)
+    close_figures()
 
-    def _itself(self, *args: object, **kwargs: object) -> "Inert":
-        return self
 
-    __call__ = __enter__ = __getitem__ = __setitem__ = __neg__ = _itself
-    __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = _itself
-    __lt__ = __le__ = __gt__ = __ge__ = _itself
+def close_figures() -> None:
+    if pyplot := sys.modules.get(PYPLOT):
+        pyplot.close("all")

@@ -16,12 +16,10 @@ from contextvars import ContextVar
 from functools import cache
 from importlib.util import resolve_name
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from baserate.runner.plotting import Inert, is_inert, is_plotting, let_pandas_draw_again
-
-# Dataclasses look a module up in sys.modules; the prefix keeps it from hiding a library there.
-MODULE_PREFIX = "answer_"
+from baserate.runner.plotting import LoadPlotting, is_plotting
+from baserate.work.program import MODULE_PREFIX
 
 # Libraries read these as they load. With them, `n_jobs` starts no process and a plot no window.
 ANSWER_SETTINGS = {"JOBLIB_MULTIPROCESSING": "0", "MPLBACKEND": "agg"}
@@ -34,10 +32,26 @@ _REFUSED_EVENTS = {
     **dict.fromkeys(["os.exec", "os.fork", "os.forkpty", "os.posix_spawn"], _NO_PROCESSES),
     **dict.fromkeys(["os.spawn", "os.startfile", "os.system", "subprocess.Popen"], _NO_PROCESSES),
 }
+# Each of these changes the files that its first arguments name: this many of them.
+_CHANGING_EVENTS = {
+    "os.chmod": 1, "os.link": 2, "os.mkdir": 1, "os.remove": 1, "os.rename": 2, "os.rmdir": 1,
+    "os.symlink": 2, "os.truncate": 1, "os.utime": 1, "shutil.rmtree": 1,
+}  # fmt: skip
 # Every pool, queue and process imports one of these as it starts.
 _PROCESS_MODULES = ("multiprocessing.synchronize", "multiprocessing.popen_")
 _SYSTEM_FOLDERS = ("/dev", "/etc", "/proc", "/sys", "/System", "/usr/lib", "/usr/share")
+_FONTS = (".otf", ".ttc", ".ttf")
 _real_import, _real_import_module = builtins.__import__, importlib.import_module
+
+
+class Surroundings(NamedTuple):
+    """Where an answer runs."""
+
+    scratch: Path
+    # A debugger needs files, sockets and libraries, so then only the answer's imports are held.
+    is_debugged: bool = False
+    # None where the plotting libraries can simply be imported.
+    load_plotting: LoadPlotting | None = None
 
 
 class Refused(ModuleNotFoundError):
@@ -55,10 +69,10 @@ class FilePermissionError(PermissionError, FileNotFoundError):
 
 class Restrictions:
     def __init__(
-        self, allowed: tuple[str, ...], confined: bool, import_own: Callable[[str], Any]
+        self, allowed: tuple[str, ...], surroundings: Surroundings, import_own: Callable[[str], Any]
     ) -> None:
-        self.allowed, self.confined, self._import_own = allowed, confined, import_own
-        self._written: set[Path] = set()
+        self._allowed, self._import_own = allowed, import_own
+        self._scratch, self.is_debugged = surroundings.scratch, surroundings.is_debugged
 
     @contextmanager
     def applied(self) -> Iterator[None]:
@@ -71,47 +85,52 @@ class Restrictions:
                 yield
         finally:
             builtins.__import__, importlib.import_module = before
-            let_pandas_draw_again()
 
     def import_for_answer(self, module: str, really: Callable[[], Any]) -> Any:
-        if self._is_allowed(module) or is_plotting(module):
-            return self._import(module, really)
+        if self._is_allowed(module):
+            return _unrestricted(really)
         if own := self._import_own(module):
             return own
-        raise Refused(module.partition(".")[0] or "A package", self.allowed)
+        raise Refused(module.partition(".")[0] or "A package", self._allowed)
 
     def import_for_library(self, module: str, really: Callable[[], Any]) -> Any:
         """The grader has what the allowed libraries load as they start, and nothing else."""
         library = module.partition(".")[0]
-        is_there = self._is_allowed(module) or is_plotting(module) or library in sys.modules
-        if not is_there and not is_debugging():
-            raise Refused(library, self.allowed)
-        if self.confined and module.startswith(_PROCESS_MODULES):
-            raise PermissionError(_NO_PROCESSES)
-        return self._import(module, really)
+        if not self.is_debugged:
+            if not self._is_allowed(module) and library not in sys.modules:
+                raise Refused(library, self._allowed)
+            if module.startswith(_PROCESS_MODULES):
+                raise PermissionError(_NO_PROCESSES)
+        return _unrestricted(really)
 
-    def check_file(self, name: str, writing: bool) -> None:
-        path = Path(name).resolve()
-        if writing and any(map(path.is_relative_to, [Path.cwd().resolve(), _temporary_folder()])):
-            self._written.add(path)
-        if path in self._written or name == os.devnull:
-            return
-        if writing:
+    def check_writing(self, name: str) -> None:
+        if name != os.devnull and not self._is_its_own(Path(name).resolve()):
             raise FilePermissionError("An answer can write files only in the current folder.")
-        if not any(map(path.is_relative_to, _library_folders())):
+
+    def check_reading(self, name: str) -> None:
+        path = Path(name).resolve()
+        if name == os.devnull or (self._is_its_own(path) and path.exists()):
+            return
+        is_a_font = path.suffix.lower() in _FONTS  # matplotlib finds them anywhere on the system.
+        if not is_a_font and not any(map(path.is_relative_to, _library_folders())):
             raise FilePermissionError(
                 f"An answer cannot read {path.name}: only its .py files reach the grader."
             )
 
+    def _is_its_own(self, path: Path) -> bool:
+        # In a worker the two are one folder.
+        folders = (self._scratch, Path(tempfile.gettempdir()))
+        return any(path.is_relative_to(folder.resolve()) for folder in folders)
+
     def _is_allowed(self, module: str) -> bool:
         library = module.partition(".")[0]
-        return library in sys.stdlib_module_names or library in self.allowed
+        return library in sys.stdlib_module_names or library in self._allowed or is_plotting(module)
 
-    def _import(self, module: str, really: Callable[[], Any]) -> Any:
-        if is_inert(module, self.allowed):
-            return Inert()
-        with _enforcing(None):  # What a library does as it loads is its own affair.
-            return really()
+
+def _unrestricted(importing: Callable[[], Any]) -> Any:
+    """What a library does as it loads is its own affair."""
+    with _enforcing(None):
+        return importing()
 
 
 _active: ContextVar[Restrictions | None] = ContextVar("restrictions", default=None)
@@ -151,30 +170,28 @@ def _import_module(name: str, package: str | None = None) -> Any:
 
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
     restrictions = _active.get()
-    if restrictions is None or not restrictions.confined:
+    if restrictions is None or restrictions.is_debugged:
         return
-    if event == "builtins.breakpoint":
-        _active.set(None)
-    elif event in _REFUSED_EVENTS and not is_debugging():
+    if event in _REFUSED_EVENTS:
         raise PermissionError(_REFUSED_EVENTS[event])
-    elif event == "open" and not isinstance(arguments[0], int) and not is_debugging():
-        with _enforcing(None):
-            writing = bool(arguments[2] & (os.O_WRONLY | os.O_RDWR))
-            restrictions.check_file(os.fsdecode(arguments[0]), writing)
+    if event == "open":
+        is_writing = arguments[2] & (os.O_WRONLY | os.O_RDWR)
+        check = restrictions.check_writing if is_writing else restrictions.check_reading
+        _check_paths(check, arguments[:1])
+    elif event in _CHANGING_EVENTS:
+        _check_paths(restrictions.check_writing, arguments[: _CHANGING_EVENTS[event]])
 
 
-def is_debugging() -> bool:
-    """A debugger needs files, sockets and libraries. pydevd is the one in most editors."""
-    return sys.gettrace() is not None or "pydevd" in sys.modules
+def _check_paths(check: Callable[[str], None], paths: tuple[Any, ...]) -> None:
+    with _enforcing(None):
+        for path in paths:
+            if not isinstance(path, int):  # A number stands for a file that is open already.
+                check(os.fsdecode(path))
 
 
 @cache
 def _listen_to_audit_events() -> None:
     sys.addaudithook(_audit)
-
-
-def _temporary_folder() -> Path:
-    return Path(tempfile.gettempdir()).resolve()
 
 
 @cache

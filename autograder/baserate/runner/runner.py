@@ -1,71 +1,101 @@
-"""The trusted side of the sandbox: a host whose answer runs in a worker."""
+"""The judge's side of a worker. Whatever a worker sends may be hostile."""
 
 import re
-from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, get_args
 
-import psutil
-
 from baserate.errors import GraderFault
+from baserate.explanation import Place
 from baserate.feedback.errors.advice import PREFIX
 from baserate.runner import wire
 from baserate.runner.answer import Answer
-from baserate.runner.calls import Form
-from baserate.runner.host import MAX_LOAD_ERRORS, Kind, NoResult, Reply, Request, Start
-from baserate.runner.launcher import Launcher, Worker
-from baserate.runner.limits import LOAD_SECONDS
-from baserate.runner.plotting import draws
+from baserate.runner.launcher import Launcher, Placement, WorkerProcess
+from baserate.runner.limits import LOAD_SECONDS, PLOT_SECONDS
+from baserate.runner.protocol import (
+    MAX_LOAD_ERRORS,
+    Form,
+    Kind,
+    NeedsDebugger,
+    NeedsPlotting,
+    NoResult,
+    Reply,
+    Request,
+    Start,
+)
 from baserate.runner.sandbox.system import out_of_memory_kills
-from baserate.runner.watchdog import Watch, Watchdog, kill
-from baserate.work.program import Program, imported_names
+from baserate.runner.stop_trace import stopped_at
+from baserate.runner.watchdog import Allowance, Watchdog, kill
+from baserate.work.program import Program
 
 
-class Sandbox:
-    """Has one worker at a time, until it is dismissed or another answer is asked for."""
+class Runner:
+    """The host whose answer runs in a worker. It has one worker at a time."""
 
-    def __init__(self, confined: bool, secrets: Sequence[Path]) -> None:
-        self._confined, self._secrets = confined, [str(path) for path in secrets]
-        self._watchdog = Watchdog()
+    is_timed = True
+    program: Program
+    _answer: Answer
+
+    def __init__(self, placement: Placement) -> None:
+        self._placement, self._watchdog = placement, Watchdog()
         self._launchers: dict[frozenset[str], Launcher] = {}
-        self._worker: Worker | None = None
-        self._answer: Answer | None = None
-        self._start: Start | None = None
+        self._worker: WorkerProcess | None = None
+        self._unsent: Start | None = None
+        self._ending: Exception = NoResult("died")
         self.called: dict[str, Form] = {}
+        self.printed: list[str] = []
+        # A thread that an answer left running would use up the next task's time.
+        self.has_threads = False
 
-    def hold(self, answer: Answer, references: Iterable[bytes], seconds: float) -> None:
-        """Have `answer` loaded, with `seconds` to run. Parts of `references` may stand in."""
-        if self._answer is not answer:
+    def prepare_for(self, answer: Answer) -> Launcher:
+        """Start loading the libraries that it will need, and do not wait for them."""
+        if (libraries := answer.libraries) not in self._launchers:
+            self._launchers[libraries] = Launcher(libraries, self._placement)
+        return self._launchers[libraries]
+
+    def hold(self, answer: Answer, start: Start, version: Program | None = None) -> None:
+        """Begin a check of `answer`, in a new worker unless the present one was made for it.
+
+        `version` is another program to load in its place, with the same libraries.
+        """
+        self._start = start
+        if self._worker is None or self._answer is not answer:
             self.dismiss()
-            self._launcher = self._launcher_for(answer.program, references)
-            answer.load_into(self)
             self._answer = answer
-        self._allow(seconds)
-
-    def prepare_for(self, program: Program, references: Iterable[bytes]) -> None:
-        """Start the fork server that such an answer will need, and do not wait for it."""
-        self._launcher_for(program, references)
+            try:
+                answer.load_into(self)
+            except NoResult:
+                self.dismiss()
+                raise
+        if self.program is not (wanted := version or answer.program):
+            self.load(wanted)
+        self.begin(start)
 
     def load(self, program: Program) -> list[str]:
         self.program = program
         self._tasks = {f"{name}.{task}" for name, its in program.tasks.items() for task in its}
         if self._worker is None:
-            self._kills, self._worker = out_of_memory_kills(), self._launcher.start()
+            self._kills = out_of_memory_kills()
+            self._worker = self.prepare_for(self._answer).start()
         self._allow(LOAD_SECONDS)
         errors = self._exchange(program).value
-        errors = errors[:MAX_LOAD_ERRORS] if isinstance(errors, list) else []
-        return [error[:2000] for error in errors if isinstance(error, str)]
+        return _texts(errors, MAX_LOAD_ERRORS, 2000) if isinstance(errors, list) else []
 
     def begin(self, start: Start) -> None:
-        self._start, self.called = start, {}  # It is sent with the next request.
+        self._start = self._unsent = start  # It goes with the next request.
+        self.called = {}
+        self._allow(start.seconds)
 
     def ask(self, request: Request) -> Reply:
+        if self._worker is None:  # The check has caught the first sign of this, and gone on.
+            raise self._ending
+        if self._answer.plots:
+            self._allowance.seconds += PLOT_SECONDS
         return self._exchange(tuple(request))  # pickle is slow to look a class up.
 
     def dismiss(self) -> None:
         worker, self._worker = self._worker, None
-        self._answer = self._start = self._watchdog.watch = None
+        self._unsent = self._watchdog.allowance = None
+        self.has_threads = False
         if worker:
             kill(worker.process)
             for stream in (worker.requests, worker.replies):
@@ -73,69 +103,77 @@ class Sandbox:
                 with suppress(OSError, RuntimeError):
                     stream.close()
 
-    def dismiss_if_busy(self) -> None:
-        """A thread that an answer left running would use up the next task's time."""
-        with suppress(psutil.Error):
-            if self._worker and self._worker.process.num_threads() == 1:
-                return
-        self.dismiss()
-
     def close(self) -> None:
         self.dismiss()
         while self._launchers:
             self._launchers.popitem()[1].close()
 
-    def _launcher_for(self, program: Program, references: Iterable[bytes]) -> Launcher:
-        if (libraries := _libraries(program, references)) not in self._launchers:
-            self._launchers[libraries] = Launcher(sorted(libraries), self._confined, self._secrets)
-        return self._launchers[libraries]
-
     def _allow(self, seconds: float) -> None:
         assert self._worker
-        self._watch = self._watchdog.watch = Watch(self._worker, seconds)
+        self._allowance = self._watchdog.allowance = Allowance(self._worker, seconds)
 
     def _exchange(self, request: object) -> Reply:
-        worker, watch = self._watch.worker, self._watch
-        watch.awaiting_reply = True
+        allowance = self._allowance
+        start, self._unsent = self._unsent, None
+        allowance.awaiting_reply = True
         try:
-            start, self._start = self._start, None
-            wire.send_request((start, request), worker.requests)
-            while self._is_notice(reply := wire.decode(worker.replies)):
-                pass
+            wire.send_request((start, request), allowance.worker.requests)
+            message = wire.decode(allowance.worker.replies)
+            while self._take_notice(message):
+                message = wire.decode(allowance.worker.replies)
         except (wire.Garbled, OSError):
-            reply = None
-        watch.awaiting_reply = False
-        match reply:
+            message = None
+        allowance.awaiting_reply = False
+        match message:
             case [str("ok"), value, None | str() as changed, list(float_errors)]:
-                return Reply(value, changed and changed[:100], _texts(float_errors[:3]))
-            case [str(kind), str(detail), list(errors), advice] if kind in get_args(Kind):
-                failure = NoResult(kind, detail[:2000], _texts(errors))  # type: ignore[arg-type]
-                match advice:
-                    case (str(name), str(text)) if re.fullmatch(rf"{PREFIX}\w{{1,40}}", name):
-                        failure.advice = name, text[:600]
-                raise failure
+                return Reply(value, changed and changed[:100], _texts(float_errors, 3))
+            case [str(kind), str(), list(), list(), list(), _] if kind in get_args(Kind):
+                raise _failure(*message)
         self.dismiss()
-        if not watch.broken_limit and out_of_memory_kills() > self._kills:
-            raise GraderFault("The answer was killed before it reached its own limit of memory.")
-        raise NoResult(watch.broken_limit or "died")
+        self._ending = self._why_it_ended(message, allowance)
+        raise self._ending
 
-    def _is_notice(self, message: Any) -> bool:
+    def _take_notice(self, message: Any) -> bool:
+        """Whether it is one after which the answer goes on."""
         match message:
             case [str("called"), str(task), None | list() as form] if task in self._tasks:
                 self.called[task] = form
-                return True
-        return False
+            case [str("printed"), str(text)] if self._placement.at_home:
+                self.printed.append(text)
+            case [str("threads")]:
+                self.has_threads = True
+            case [str("breakpoint")] if not self._start.may_pause:
+                pass
+            case _:
+                return False
+        return True
+
+    def _why_it_ended(self, last_message: Any, allowance: Allowance) -> Exception:
+        match last_message:
+            case [str("breakpoint")]:
+                return NeedsDebugger()
+            case [str("plotting")] if not self._answer.plots:
+                return NeedsPlotting()
+        if allowance.broken_limit == "timeout" and self._start.is_public:
+            return NoResult("timeout", places=stopped_at(allowance.worker.scratch, self.program))
+        if not allowance.broken_limit and out_of_memory_kills() > self._kills:
+            return GraderFault("The answer was killed before it reached its own limit of memory.")
+        return NoResult(allowance.broken_limit or "died")
 
 
-def _libraries(program: Program, references: Iterable[bytes]) -> frozenset[str]:
-    """Each library loaded makes every fork slower, so load only those that are imported."""
-    imported = [source.imported_names() for source in program.sources.values()]
-    needed = frozenset(program.allowed_imports) & set().union(
-        *imported, *map(imported_names, references)
-    )
-    # Other libraries draw with it, unasked.
-    return needed | {"matplotlib.pyplot"} if draws(program.allowed_imports) else needed
+def _failure(
+    kind: Kind, error: str, classes: list[Any], places: list[Any], variables: list[Any], advice: Any
+) -> NoResult:
+    failure = NoResult(kind, error[:2000], _texts(classes, 50), variables=_texts(variables, 10))
+    for place in places[:3]:
+        match place:
+            case (str(file), int(line), str(code)):
+                failure.places.append(Place(file[:300], line, code[:300]))
+    match advice:
+        case (str(name), str(text)) if re.fullmatch(rf"{PREFIX}\w{{1,40}}", name):
+            failure.advice = name, text[:600]
+    return failure
 
 
-def _texts(items: list[Any]) -> tuple[str, ...]:
-    return tuple([item[:600] for item in items if isinstance(item, str)])
+def _texts(items: list[Any], count: int, length: int = 600) -> list[str]:
+    return [item[:length] for item in items[:count] if isinstance(item, str)]

@@ -1,4 +1,7 @@
-"""Stopping a worker that passes a limit. A busy machine must not look like a slow answer."""
+"""The one way to stop an answer: its worker is killed when it passes a limit.
+
+A busy machine must not look like a slow answer.
+"""
 
 import os
 import signal
@@ -9,9 +12,9 @@ from contextlib import suppress
 
 import psutil
 
-from baserate.runner.host import Kind
-from baserate.runner.launcher import Worker
+from baserate.runner.launcher import WorkerProcess
 from baserate.runner.limits import MEMORY_BYTES, THREADS
+from baserate.runner.protocol import Kind
 from baserate.runner.scratch import is_overfull
 
 _TICK = 0.05
@@ -19,11 +22,11 @@ _TICK = 0.05
 _HELD_UP = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 
 
-class Watch:
-    """One check's allowance: CPU time, plus time that the answer spends asleep."""
+class Allowance:
+    """One check's limits. Its time is CPU time, plus time that the answer spends asleep."""
 
-    def __init__(self, worker: Worker, seconds: float) -> None:
-        self.worker, self._seconds = worker, seconds
+    def __init__(self, worker: WorkerProcess, seconds: float) -> None:
+        self.worker, self.seconds = worker, seconds
         self.awaiting_reply = False
         self.broken_limit: Kind | None = None
         self._cpu: float | None = None
@@ -40,7 +43,7 @@ class Watch:
             asleep = cpu == self._cpu and self.awaiting_reply and not starved
             self._spent += _TICK if asleep else cpu - self._cpu
         self._cpu = cpu
-        if self._spent > self._seconds:
+        if self._spent > self.seconds:
             self.broken_limit = "timeout"
         elif memory > 1.5 * MEMORY_BYTES:
             self.broken_limit = "memory"
@@ -52,15 +55,15 @@ class Watch:
 
 class Watchdog:
     def __init__(self) -> None:
-        self.watch: Watch | None = None
+        self.allowance: Allowance | None = None
         threading.Thread(target=self._run, daemon=True).start()
 
     def _run(self) -> None:
         while True:
             time.sleep(_TICK)
-            if watch := self.watch:
+            if allowance := self.allowance:
                 with suppress(psutil.Error):
-                    watch.tick()
+                    allowance.tick()
 
 
 def kill(process: psutil.Process) -> None:

@@ -1,132 +1,121 @@
-"""The untrusted side. `python -m baserate.runner.worker` never loads a check or a secret.
+"""The worker: a process that holds one answer, serves requests, and is killed afterwards."""
 
-Confined, it is a fork server: it imports the allowed libraries once, locks itself in, and forks a
-worker on demand. Unconfined, it is a single worker on its standard input and output.
-"""
-
-import gc
-import importlib
+import _thread
 import io
-import json
 import os
+import pdb
 import pickle
-import socket
 import sys
-import warnings
-from importlib.machinery import PathFinder
+import threading
+from contextlib import suppress
 from pathlib import Path
-from typing import IO, NoReturn
+from typing import IO, Any, NoReturn
 
-from baserate.runner import wire
-from baserate.runner.host import LocalHost, NoResult, Request, Start
+from baserate.runner import plotting, wire
+from baserate.runner.interpreter import Interpreter
+from baserate.runner.limits import PRINTED_BYTES
+from baserate.runner.protocol import Form, NoResult, Request, Start
+from baserate.runner.restrictions import Surroundings
+from baserate.runner.stop_trace import StopTrace
 from baserate.work.program import Program
 
-# Imported once here, so that no fork has to. NumPy loads its two on first use.
-_COMMON_MODULES = (
-    "bisect", "copy", "encodings.utf_8_sig", "fractions", "heapq", "statistics",
-    "numpy.ma", "numpy.random", "numpy.typing",
-)  # fmt: skip
 
+class Worker:
+    """Before a reply it may send notices, which `Runner._take_notice` reads."""
 
-class _ClosedLibraries:
-    """Makes them absent. `from numpy import *` does without a library only if it is not found."""
+    def __init__(self, requests: IO[bytes], replies: IO[bytes], passes_prints: bool) -> None:
+        self._requests, self._replies = requests, replies
+        self._sending = threading.RLock()  # An answer's own threads print and call tasks too.
+        self._room_to_print = PRINTED_BYTES
+        self._output = self._new_output(passes_prints)
+        load_plotting = None if plotting.PYPLOT in sys.modules else self._ask_for_plotting
+        self._surroundings = Surroundings(Path.cwd(), load_plotting=load_plotting)
+        self._interpreter = Interpreter(self._surroundings, self._report_call)
+        self._stop_trace = StopTrace(self._surroundings.scratch)
 
-    @staticmethod
-    def find_spec(name: str, path: object = None, target: object = None) -> None:
-        if path is None and (spec := PathFinder.find_spec(name)) and spec.origin:
-            try:
-                open(spec.origin, "rb").close()
-            except PermissionError:
-                raise ModuleNotFoundError(f"No module named {name!r}", name=name) from None
+    def serve(self) -> NoReturn:
+        sys.stdout = sys.stderr = self._output
+        sys.breakpointhook = pdb.set_trace = self._report_breakpoint
+        if load_plotting := self._surroundings.load_plotting:
+            sys.meta_path.insert(0, plotting.ImportWatcher(load_plotting))
+        # Sent before any answer is loaded, so it is the one reply that can be believed.
+        self._send(wire.encode(os.getpid()))
+        os.dup2(1, 2)
+        try:
+            while True:
+                self._serve_one()
+        finally:
+            os._exit(0)
 
+    def _serve_one(self) -> None:
+        start, request = pickle.load(self._requests)
+        if start:
+            self._begin(start)
+        reply = self._reply(request)
+        with suppress(ValueError):  # The answer may have closed it.
+            self._output.flush()
+        if _thread._count():
+            self._notify("threads")
+        self._send(reply)
 
-def serve(requests: IO[bytes], replies: IO[bytes], confined: bool) -> NoReturn:
-    def send(message: wire.Message) -> None:
-        replies.writelines(message)
-        replies.flush()
+    def _begin(self, start: Start) -> None:
+        self._room_to_print = PRINTED_BYTES
+        self._interpreter.begin(start)
+        if start.is_public:
+            self._stop_trace.write_before(start.seconds)
 
-    host = LocalHost(confined, lambda task, form: send(wire.encode(["called", task, form])))
-    # Sent before any answer is loaded, so it is the one reply that can be believed.
-    send(wire.encode(os.getpid()))
-    os.dup2(1, 2)
-    try:
-        while True:
-            send(_reply(host, *pickle.load(requests)))
-    finally:
+    def _reply(self, request: Program | Request) -> wire.Message:
+        try:
+            if isinstance(request, Program):
+                return wire.encode(["ok", self._interpreter.load(request), None, []])
+            return self._interpreter.reply(*request)
+        except NoResult as failure:
+            details = [list(failure.classes), failure.places, failure.variables, failure.advice]
+            return wire.encode([failure.kind, failure.error, *details])
+
+    def _new_output(self, passes_prints: bool) -> io.TextIOWrapper:
+        raw = _Prints(self) if passes_prints else io.FileIO(1, "w", closefd=False)
+        return io.TextIOWrapper(
+            io.BufferedWriter(raw), "utf-8", "backslashreplace", "\n", line_buffering=passes_prints
+        )
+
+    def report_printed(self, content: bytes) -> None:
+        if self._room_to_print > 0:
+            self._notify("printed", content[: self._room_to_print].decode(errors="replace"))
+            self._room_to_print -= len(content)
+
+    def _report_call(self, task: str, form: Form) -> None:
+        self._notify("called", task, form)
+
+    def _report_breakpoint(self, *args: object, **kwargs: object) -> None:
+        """If nobody is there to debug, the answer goes on as if it had none."""
+        self._notify("breakpoint")
+
+    def _ask_for_plotting(self) -> NoReturn:
+        self._notify("plotting")
         os._exit(0)
 
+    def _notify(self, *notice: object) -> None:
+        self._send(wire.encode(list(notice)))
 
-def _reply(host: LocalHost, start: Start | None, request: Program | Request) -> wire.Message:
-    if start:
-        host.begin(start)
-    try:
-        if isinstance(request, Program):
-            return wire.encode(["ok", host.load(request), None, []])
-        return host.encoded_reply(*request)
-    except NoResult as failure:
-        return wire.encode([failure.kind, failure.detail, list(failure.errors), failure.advice])
+    def _send(self, message: wire.Message) -> None:
+        with self._sending:
+            self._replies.writelines(message)
+            self._replies.flush()
 
 
-def _run_fork_server(control: socket.socket, secrets: list[Path]) -> None:
-    from baserate.runner.sandbox import confinement  # It can be imported on Linux only.
+class _Prints(io.RawIOBase):
+    """Each line is passed on at once, so that a hang or a crash loses none."""
 
-    memory = confinement.confine_fork_server(Path.cwd(), secrets)
-    sys.meta_path.insert(0, _ClosedLibraries)
-    gc.freeze()  # A collection in a fork would otherwise copy every page that holds an object.
-    worker = 0
-    while channels := socket.recv_fds(control, 1, 2)[1]:
-        # Reaped only now, so the judge can never mistake another process for its worker.
-        if worker:
-            os.waitpid(worker, 0)
-        if (worker := os.fork()) == 0:
-            try:
-                control.close()
-                confinement.confine_worker(memory)
-                requests, replies = open(channels[0], "rb"), open(channels[1], "wb")  # noqa: SIM115
-                serve(requests, replies, confined=True)
-            finally:
-                os._exit(1)
-        for channel in channels:
-            os.close(channel)
+    def __init__(self, worker: Worker) -> None:
+        self._worker = worker
 
+    def writable(self) -> bool:
+        return True
 
-def _warm_up_scikit_learn() -> None:
-    for part in ("ensemble", "linear_model", "model_selection", "naive_bayes", "pipeline"):
-        importlib.import_module(f"sklearn.{part}")
-    # Its first distance computation looks for thread pools in /proc, which a worker cannot read.
-    importlib.import_module("sklearn.metrics").pairwise_distances_argmin([[0.0]], [[0.0]])
+    def write(self, content: Any) -> int:
+        self._worker.report_printed(bytes(content))
+        return len(content)
 
-
-def _warm_up_matplotlib() -> None:
-    """Drawing and saving import more libraries, which a worker could no longer read."""
-    figure = sys.modules["matplotlib.pyplot"].figure()
-    figure.gca().plot([0, 1])
-    figure.savefig(io.BytesIO())
-    sys.modules["matplotlib.pyplot"].close(figure)
-
-
-def main() -> None:
-    settings = json.loads(sys.argv.pop())
-    warnings.simplefilter("ignore")
-    for name in [*_COMMON_MODULES, *settings["preload"]]:
-        importlib.import_module(name)
-    if "sklearn" in settings["preload"]:
-        _warm_up_scikit_learn()
-    if "matplotlib.pyplot" in settings["preload"]:
-        _warm_up_matplotlib()
-
-    # The answer's input is empty and its output goes nowhere.
-    incoming, outgoing = os.dup(0), os.dup(1)
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)
-    if not settings["confined"]:
-        with open(incoming, "rb") as requests, open(outgoing, "wb") as replies:
-            serve(requests, replies, confined=False)
-    os.close(outgoing)
-    secrets = [Path(path) for path in settings["secrets"]]
-    _run_fork_server(socket.socket(fileno=incoming), secrets)
-
-
-if __name__ == "__main__":
-    main()
+    def fileno(self) -> int:
+        return 1

@@ -26,6 +26,8 @@ class Item:
     question_label: str = ""
     # The answer may be in a damaged notebook.
     is_unread: bool = False
+    # The notebooks were read, and hold no answer to it.
+    is_blank_answer: bool = False
     # The work or its points changed after a person marked it.
     needs_another_look: bool = False
 

@@ -1,8 +1,15 @@
 """A learner's code as the loader takes it, whether it was written in modules or in cells."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import PurePath
+
+from baserate.explanation import Place
+
+# Dataclasses look a module up in sys.modules; the prefix keeps it from hiding a library there.
+MODULE_PREFIX = "answer_"
+_SHOWN_PLACES = 3
 
 
 @dataclass(frozen=True)
@@ -29,6 +36,12 @@ class Source:
         for excerpt in self.excerpts.values():
             yield from excerpt.statements
 
+    def line(self, number: int | None) -> str:
+        lines = self.code.splitlines()
+        if not number or number > len(lines):
+            return ""
+        return lines[number - 1].decode("utf-8-sig", "replace").strip()
+
     def imported_names(self) -> set[str]:
         return set().union(*(imported_names(part.code) for part in self.parts()))
 
@@ -45,6 +58,32 @@ class Program:
     stubs: Mapping[str, str] = field(default_factory=dict)
     # Set after loading hung or crashed: leave out the top-level demo code that did it.
     definitions_only: bool = False
+
+    @property
+    def is_untouched(self) -> bool:
+        """Whether its module is missing, or is just the stub with no task in a cell."""
+        source = self.sources.get(self.module)
+        if source is None:
+            return True
+        is_the_stub = source.code.splitlines() == self.stubs[self.module].encode().splitlines()
+        return is_the_stub and not source.excerpts and not source.misnamed
+
+    def parts(self) -> Iterator[Source]:
+        for source in self.sources.values():
+            yield from source.parts()
+
+    def part_at(self, filename: str, line: int) -> Source | None:
+        """A cell's statements share its name, and each has only its own lines."""
+        named = (part for part in self.parts() if part.filename == filename)
+        return next((part for part in named if part.line(line)), None)
+
+    def places(self, stack: Iterable[tuple[str, int]]) -> list[Place]:
+        """The last few of the student's own lines in a stack of file names and line numbers."""
+        places = []
+        for filename, line in stack:
+            if part := self.part_at(filename, line):
+                places.append(Place(PurePath(filename).name, line, part.line(line)[:200]))
+        return list(dict.fromkeys(places[-_SHOWN_PLACES:]))
 
 
 def importable_names(parts: Sequence[str]) -> Iterator[str]:

@@ -134,11 +134,11 @@ def is_written(node: Definition, stub: str) -> bool:
     return not _is_blank(node) and not (alike and essence(node) in map(essence, alike))
 
 
-def is_written_at(code: bytes, line: int, stub: str) -> bool:
-    """The same, for the innermost function around a line."""
+def function_at(code: bytes, line: int) -> ast.FunctionDef | None:
+    """The innermost one around a line."""
     functions = (node for node in ast.walk(parse(code, "")) if isinstance(node, ast.FunctionDef))
     around = [node for node in functions if node.lineno <= line <= (node.end_lineno or 0)]
-    return bool(around) and is_written(around[-1], stub)
+    return around[-1] if around else None
 
 
 def essence(node: ast.stmt) -> str:

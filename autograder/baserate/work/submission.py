@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from posixpath import dirname
 
 from baserate.exercise.catalog import Exercise
@@ -38,6 +39,8 @@ class Submission:
     notebooks: list[Notebook] = field(default_factory=list)
     # As `module.task`, those that are taken from cells.
     in_cells: list[str] = field(default_factory=list)
+    # At home, the folder that the paths start from. A debugger opens a file by its full name.
+    folder: Path | None = None
 
     def program(self, exercise: Exercise, known: Sequence[Exercise]) -> Program:
         return self.student_code(exercise, known).program(exercise)
@@ -52,8 +55,11 @@ class Submission:
         unmarked = [(path, re.sub(rf"(?<=\w){COPY_MARKS}$", "", s)) for path, s in stems.items()]
         named = [*unmarked, *stems.items()]
         paths = {name: path for path, stem in named for name in importable_names(stem.split("/"))}
-        sources = {name: Source(p, self.files[p]) for name, p in (paths | self.answers).items()}
+        sources = {name: self._source(p) for name, p in (paths | self.answers).items()}
         return StudentCode(sources, self.notebooks, [*known, exercise])
+
+    def _source(self, path: str) -> Source:
+        return Source(str(self.folder / path) if self.folder else path, self.files[path])
 
     def digest(self) -> str:
         state = (sorted(self.files.items()), sorted(self.answers.items()), self.notes)

@@ -2,16 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from baserate.errors import UserError
-from baserate.exercise.built import read_built
 from baserate.exercise.catalog import Exercise, read_exercises
-from baserate.storage import holds
 from baserate.work.choice import StudentCode
 from baserate.work.notebooks import Notebook, read_notebook
-from baserate.work.program import Program, Source, importable_names, imported_names
+from baserate.work.program import Program, imported_names
+from baserate.work.submission import Submission
 
 # An assignment keeps the answers beside its notebook, and the rest of each exercise in here.
 ASSIGNMENT_CHECKS = "checks"
@@ -45,12 +44,6 @@ class Workspace:
         in_assignment = exercise.folder.parent.name == ASSIGNMENT_CHECKS
         return (self.root if in_assignment else exercise.folder) / exercise.module_file
 
-    def is_untouched(self, exercise: Exercise) -> bool:
-        if not holds(self.answer_file(exercise), read_built(exercise).stub):
-            return False
-        source = self.program(exercise).sources[exercise.name]
-        return not source.excerpts and not source.misnamed
-
     def lesson(self, exercise: Exercise) -> Path:
         """An assignment has its lessons only as a notebook."""
         notebooks = sorted(self.root.glob("*.ipynb"), key=lambda path: len(path.name))
@@ -74,19 +67,24 @@ class Workspace:
         saved = (_notebook(self.root, path, stat.st_mtime_ns, stat.st_size) for path, stat in files)
         return list({each.path: each for each in [*saved, self.live] if each}.values())
 
+    @cached_property
+    def submission(self) -> Submission:
+        """What would be handed in. The files are read once, when it is first asked for."""
+        files = {self._relative(path): path.read_bytes() for path in self.python_files()}
+        usual = {each.name: self._relative(self.answer_file(each)) for each in self.exercises}
+        answers = {name: path for name, path in usual.items() if path in files}
+        return Submission(
+            "", files, answers, set(usual), notebooks=self.notebooks(), folder=self.root
+        )
+
     def program(self, exercise: Exercise) -> Program:
-        return self.student_code(exercise).program(exercise)
+        return self.submission.program(exercise, self.exercises)
 
     def student_code(self, exercise: Exercise) -> StudentCode:
-        beside = self.answer_file(exercise).parent
-        nearest_last = sorted(self.python_files(), key=lambda path: path.parent == beside)
-        sources: dict[str, Source] = {}
-        for path in nearest_last:
-            names = importable_names(path.relative_to(self.root).with_suffix("").parts)
-            sources |= dict.fromkeys(names, Source(str(path), path.read_bytes()))
-        if self.is_notebook_alone:
-            sources[exercise.name] = Source("The notebook", b"")
-        return StudentCode(sources, self.notebooks(), self.exercises)
+        return self.submission.student_code(exercise, self.exercises)
+
+    def _relative(self, path: Path) -> str:
+        return path.relative_to(self.root).as_posix()
 
     def folders(self) -> list[Path]:
         answers = (self.answer_file(exercise).parent for exercise in self.exercises)

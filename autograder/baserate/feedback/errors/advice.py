@@ -16,28 +16,29 @@ PREFIX = "error:"
 
 
 def advice_on(error: BaseException, context: ErrorContext) -> Advice | None:
-    with suppress(Exception):  # A value may be anything, with any behaviour.
-        for name, text in _explanations(error, context):
-            return PREFIX + name, text[:600]
+    for source in _sources_of_advice(error, context):
+        with suppress(Exception):  # A value may be unknown, or of a kind that nothing here expects.
+            for name, text in source:
+                return PREFIX + name, text[:600]
     return None
 
 
-def _explanations(error: BaseException, context: ErrorContext) -> Iterator[Advice]:
+def _sources_of_advice(error: BaseException, context: ErrorContext) -> Iterator[Iterator[Advice]]:
     node = context.node
     if isinstance(node, ast.Raise | ast.Assert) or isinstance(error, AssertionError):
-        yield from any_tuple_from_where(context)
-        yield from naming.own_raise(context)
+        yield any_tuple_from_where(context)
+        yield naming.own_raise(context)
         return
-    yield from naming.explain(error, context)
+    yield naming.explain(error, context)
     for operand in _operands(node):
-        yield from misused(operand, context, error)
+        yield misused(operand, context, error)
     if isinstance(node, ast.Subscript):
-        yield from indexing.explain(error, context, node)
+        yield indexing.explain(error, context, node)
     elif isinstance(node, ast.Call):
-        yield from calling.explain(error, context, node)
+        yield calling.explain(error, context, node)
     if isinstance(node, ast.BinOp | ast.AugAssign | ast.Compare | ast.UnaryOp):
-        yield from arithmetic.explain(error, context, node)
-    yield from indexing.looping(error, context)
+        yield arithmetic.explain(error, context, node)
+    yield indexing.looping(error, context)
 
 
 def _operands(node: ast.AST) -> list[ast.AST]:

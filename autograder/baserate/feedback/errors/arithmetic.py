@@ -6,23 +6,23 @@ from typing import Any
 
 import numpy as np
 
-from baserate.feedback.errors.context import UNKNOWN, ErrorContext, quoted
+from baserate.feedback.errors.context import ErrorContext, quoted
 from baserate.feedback.errors.values import Advice
+
+_DIVISIONS = (ast.Div, ast.FloorDiv, ast.Mod)
 
 
 def explain(error: BaseException, context: ErrorContext, node: Any) -> Iterator[Advice]:
     sides = [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]
     values, operator = [context.value(side) for side in sides], getattr(node, "op", None)
-    if any(value is UNKNOWN for value in values):
-        return
-    both = " and ".join(context.tell(side) for side in sorted(sides, key=_is_constant))
-    if isinstance(error, ZeroDivisionError):
+    if isinstance(error, ZeroDivisionError) and isinstance(operator, _DIVISIONS):
         yield (
             "division_by_zero",
             f"{quoted(sides[-1])} is 0 on this input, and the line divides by it. If it can "
             "rightly be 0, deal with that case first; if not, look at how it is worked out.",
         )
-    elif isinstance(error, OverflowError):
+    both = " and ".join(context.tell(side) for side in sorted(sides, key=_is_constant))
+    if isinstance(error, OverflowError):
         yield "overflow", f"The result is too large for its type: {both}."
     elif isinstance(error, ValueError) and len(sides) == 2:
         is_product = isinstance(operator, ast.MatMult)
@@ -59,7 +59,7 @@ def explain(error: BaseException, context: ErrorContext, node: Any) -> Iterator[
 
 def shapes(context: ErrorContext, left: ast.AST, right: ast.AST) -> Iterator[Advice]:
     """For two arrays that are combined item by item."""
-    a, b = np.shape(context.value(left)), np.shape(context.value(right))
+    a, b = np.shape(context.known(left)), np.shape(context.known(right))
     facts = f"{quoted(left)} has shape {a} and {quoted(right)} has shape {b}"
     if _fit(a, b):
         if isinstance(context.node, ast.AugAssign):
@@ -80,7 +80,7 @@ def shapes(context: ErrorContext, left: ast.AST, right: ast.AST) -> Iterator[Adv
 
 
 def product(context: ErrorContext, left: ast.AST, right: ast.AST) -> Iterator[Advice]:
-    a, b = np.shape(context.value(left)), np.shape(context.value(right))
+    a, b = np.shape(context.known(left)), np.shape(context.known(right))
     if not a or not b or a[-1] == b[0]:
         return
     advice = ""

@@ -224,7 +224,7 @@ def _wrong_arguments(said: str, name: str, function: Any) -> Advice:
 
 
 def _joining(context: ErrorContext, call: ast.Call, name: str) -> Iterator[Advice]:
-    values = [context.value(each) for each in call.args]
+    values = [context.known(each) for each in call.args]
     if called_name(call) != "append" and len(values) > 1 and not isinstance(values[1], int):
         yield "pieces_need_brackets", f"{name} takes its pieces in one list: ([first, second])."
     pieces = values[:2] if called_name(call) == "append" else values[0]

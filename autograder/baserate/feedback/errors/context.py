@@ -3,22 +3,21 @@
 import ast
 import inspect
 from collections.abc import Iterator
-from contextlib import suppress
 from functools import cached_property
 from itertools import islice
 from types import FrameType
 from typing import Any
 
 import numpy as np
+from pure_eval import CannotEval
 
 from baserate.display import show
+from baserate.feedback.errors.evaluating import SafeEvaluator
 from baserate.work.program import Source
 from baserate.work.statements import parse
 
 UNKNOWN = object()
 _MAX_VARIABLES = 6
-# Evaluating these again would change what there is to see.
-_CHANGING = {"append", "extend", "fit", "next", "pop", "remove", "shuffle", "sort", "update"}
 _ITEMS = {"b": "booleans", "i": "integers", "u": "integers", "f": "floats", "U": "text"}
 
 
@@ -33,6 +32,7 @@ class ErrorContext:
         while inner := next((n for n in _placed(self.path[-1]) if _spans(n, begins, ends)), None):
             self.path.append(inner)
         self.node = self.path[-1]
+        self._evaluator = SafeEvaluator(frame.f_builtins | self.names)
 
     @cached_property
     def names(self) -> dict[str, Any]:
@@ -50,13 +50,16 @@ class ErrorContext:
     def enclosing(self, kind: Any) -> Any:
         return next((node for node in reversed(self.path) if isinstance(node, kind)), None)
 
-    def value(self, node: ast.AST) -> Any:
-        """Worked out again, where that is harmless. Otherwise UNKNOWN."""
-        if _CHANGING.isdisjoint(map(called_name, ast.walk(node))):
-            with suppress(Exception):
-                code = f"__index__[{ast.unparse(node)}]" if _is_slice(node) else ast.unparse(node)
-                return eval(code, {**self.names, "__index__": np.s_})
-        return UNKNOWN
+    def value(self, node: Any) -> Any:
+        """UNKNOWN if finding it would mean running the student's code again."""
+        try:
+            return self.known(node)
+        except CannotEval:
+            return UNKNOWN
+
+    def known(self, node: Any) -> Any:
+        """Raises CannotEval for an unknown value, which ends the advice that needed it."""
+        return self._evaluator.value(node)
 
     def origin(self, node: ast.AST) -> ast.expr | None:
         """The expression that a name or `self.name` was last set to; for any other, itself."""
@@ -75,7 +78,7 @@ class ErrorContext:
 
     def tell(self, node: ast.AST) -> str:
         """Such as "`scores` is a list of 3 items"."""
-        value = self.value(node)
+        value = self.known(node)
         if isinstance(node, ast.Constant):
             return f"the other is {kind_of(value)}"
         return f"{quoted(node)} is {kind_of(value)}"
@@ -114,7 +117,7 @@ def kind_of(value: Any) -> str:
         word = {bool: "boolean", int: "integer", float: "float", str: "text"}.get(type(value))
         return f"the {word or 'value'} {show(value)[:40]}"
     if isinstance(value, list | tuple | set | dict):
-        return f"a {type(value).__name__} of {len(value)} item{'s' * (len(value) != 1)}"
+        return f"a {type(value).__name__} of {len(value)} {'item' if len(value) == 1 else 'items'}"
     if inspect.isroutine(value):
         return "a function"
     name = type(value).__name__
@@ -153,7 +156,3 @@ def _spans(node: Any, begins: tuple[int, int], ends: tuple[int, int]) -> bool:
         node.end_lineno,
         node.end_col_offset,
     )
-
-
-def _is_slice(node: ast.AST) -> bool:
-    return any(isinstance(each, ast.Slice) for each in [node, *getattr(node, "elts", [])])

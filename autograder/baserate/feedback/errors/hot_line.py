@@ -10,7 +10,7 @@ from types import FrameType
 from typing import Any
 
 from baserate.feedback.errors.context import called_name, quoted
-from baserate.runner.restrictions import MODULE_PREFIX
+from baserate.work.program import MODULE_PREFIX
 
 Line = tuple[str, int]
 _SEARCHES, _SHIFTS = ("count", "index", "remove"), ("insert", "pop")

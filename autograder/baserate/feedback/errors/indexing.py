@@ -21,7 +21,7 @@ def explain(error: BaseException, context: ErrorContext, node: ast.Subscript) ->
         yield (
             "label_or_position",
             f"{context.tell(node.value)}. Its square brackets take labels, and it has no "
-            f"{show(context.value(node.slice))[:40]}. For positions, use .iloc or .to_numpy().",
+            f"{show(context.known(node.slice))[:40]}. For positions, use .iloc or .to_numpy().",
         )
     elif isinstance(whole, np.ndarray | list | tuple | range) and getattr(whole, "ndim", True):
         yield from _in_a_sequence(error, context, node, whole)
@@ -71,7 +71,7 @@ def looping(error: BaseException, context: ErrorContext) -> Iterator[Advice]:
 def _in_a_dict(
     context: ErrorContext, node: ast.Subscript, whole: Mapping[Any, Any]
 ) -> Iterator[Advice]:
-    key, name = context.value(node.slice), quoted(node.value)
+    key, name = context.known(node.slice), quoted(node.value)
     if isinstance(key, np.ndarray | list):
         yield (
             "many_keys",

@@ -53,7 +53,7 @@ def own_raise(context: ErrorContext) -> Iterator[Advice]:
 
 
 def _for_name(name: str, context: ErrorContext) -> str:
-    if hasattr(context.names.get("self"), name):
+    if hasattr(context.value(ast.Name("self")), name):
         return f" It belongs to the object: write `self.{name}`."
     if name in _USUAL_IMPORTS:
         return f" Add `{_USUAL_IMPORTS[name]}` at the top."
@@ -70,12 +70,12 @@ def _for_name(name: str, context: ErrorContext) -> str:
 
 
 def _for_attribute(context: ErrorContext, node: ast.Attribute) -> Iterator[Advice]:
-    owner, name = context.value(node.value), node.attr
+    owner, name = context.known(node.value), node.attr
     missing = f"{quoted(node.value)} has no `{name}`."
     if inspect.ismodule(owner):
         builtin = f" Use plain `{name}`." if name in ("float", "int", "bool", "object") else ""
         yield "unknown_attribute", missing + (builtin or _nearest(name, dir(owner)))
-    elif owner is context.names.get("self"):
+    elif ast.unparse(node.value) == "self":
         function = _function_that_sets(name, context)
         dropped = f" `{function}` sets a plain `{name}`, which is gone when it returns."
         advice = dropped if function else _nearest(name, dir(owner))
@@ -87,7 +87,8 @@ def _for_attribute(context: ErrorContext, node: ast.Attribute) -> Iterator[Advic
     elif isinstance(owner, list | tuple) and hasattr(np.ndarray, name):
         yield (
             "list_as_array",
-            f"{context.tell(node.value)}, and only arrays have `.{name}`. Make it one with np.array.",
+            f"{context.tell(node.value)}, and only arrays have `.{name}`. "
+            "Make it one with np.array.",
         )
     elif isinstance(owner, np.ndarray) and hasattr(list, name):
         yield (

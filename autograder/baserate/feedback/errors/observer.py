@@ -14,15 +14,15 @@ from baserate.feedback.errors.context import ErrorContext
 from baserate.feedback.errors.floats import cause_of
 from baserate.feedback.errors.hot_line import advice_for, hottest_line
 from baserate.feedback.errors.values import Advice
-from baserate.runner.loading import Loader
+from baserate.work.program import Program
 from baserate.work.statements import parse
 
 _MAX_FLOAT_ERRORS = 3
 
 
 class Observer:
-    def __init__(self, loader: Loader) -> None:
-        self._loader = loader
+    def __init__(self, program: Program) -> None:
+        self._program = program
         # NumPy's warnings in this call, in order, each with its line.
         self.float_errors: list[str] = []
 
@@ -37,24 +37,24 @@ class Observer:
         step = error.__traceback__
         while step:
             steps, step = [(step.tb_frame, step.tb_lasti, step.tb_lineno), *steps], step.tb_next
-        with suppress(Exception), self._loader.restrictions.applied():
+        with suppress(Exception), warnings.catch_warnings(action="ignore"):
             if context := next(filter(None, (self._context(*each) for each in steps)), None):
                 return context.variables(), advice_on(error, context)
         return [], None
 
     def where_time_goes(self, run: Callable[[], object]) -> str:
         (filename, line), share = hottest_line(run) or (("", 0), 0.0)
-        for source, text in self._loader.written_at(filename, line):
-            most = "Most" if share > 0.5 else "The largest part"
-            advice = advice_for(parse(source.code, filename), line)
-            return (
-                f"{most} of the time goes to {Path(filename).name}, line {line}: `{text}`. {advice}"
-            )
-        return ""
+        if (source := self._program.part_at(filename, line)) is None:
+            return ""
+        most = "Most" if share > 0.5 else "The largest part"
+        place = f"{Path(filename).name}, line {line}: `{source.line(line)}`"
+        return (
+            f"{most} of the time goes to {place}. {advice_for(parse(source.code, filename), line)}"
+        )
 
     def _context(self, frame: FrameType, instruction: int, line: int) -> ErrorContext | None:
-        found = self._loader.written_at(frame.f_code.co_filename, line)
-        return ErrorContext(found[0][0], frame, instruction) if found else None
+        source = self._program.part_at(frame.f_code.co_filename, line)
+        return ErrorContext(source, frame, instruction) if source else None
 
     def _note(self, message: Warning | str, *where: Any, **more: Any) -> None:
         if len(self.float_errors) == _MAX_FLOAT_ERRORS or not isinstance(message, RuntimeWarning):

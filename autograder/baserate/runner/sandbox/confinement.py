@@ -19,7 +19,7 @@ from baserate.runner.sandbox.system import why_no_landlock
 
 _SYSTEM_FILES = (
     "/dev/urandom", "/etc/ld.so.cache", "/proc/cpuinfo", "/sys/devices/system/cpu",
-    "/sys/fs/cgroup",
+    "/sys/fs/cgroup", "/usr/share/fonts", "/usr/local/share/fonts",
 )  # fmt: skip
 
 # Anything else fails. Left out on purpose: sockets, exec, ptrace, shared memory, leaving the

@@ -13,9 +13,12 @@ TIME_ZONES = (Path("/etc/localtime"), Path("/usr/share/zoneinfo"))
 def python_and_libraries() -> set[Path]:
     found = {Path(os.__file__).parent, *(Path(p) for p in sys.path if p.endswith("lib-dynload"))}
     for name, module in list(sys.modules.items()):
-        file = vars(module).get("__file__") if "." not in name else None
-        if file and name not in sys.stdlib_module_names and name not in ("baserate", "__main__"):
-            found.add(Path(file).parent if hasattr(module, "__path__") else Path(file))
+        is_library = name not in sys.stdlib_module_names and name not in ("baserate", "__main__")
+        if is_library and "." not in name:
+            if folders := vars(module).get("__path__"):
+                found.update(map(Path, folders))
+            elif file := vars(module).get("__file__"):
+                found.add(Path(file))
     return found
 
 

@@ -1,5 +1,9 @@
 """Inputs that are kept between runs save time, and never change a grade."""
 
+import pickle
+import shutil
+import struct
+
 import pytest
 
 from baserate.exercise.catalog import exercises_for
@@ -26,11 +30,20 @@ def test_depths(answer, depths):
 """
 
 
+class Planted:
+    def __init__(self, sign):
+        self.sign = sign
+
+    def __reduce__(self):
+        return open, (str(self.sign), "w")
+
+
 @pytest.mark.slow
-def test_they_are_drawn_once_and_again_after_a_change_or_damage(tmp_path):
-    def points_and_drawings():
+def test_they_are_drawn_once_and_again_whenever_there_is_doubt(tmp_path):
+    def points_and_drawings(*options):
+        shutil.rmtree(tmp_path / "cache/baserate/results", ignore_errors=True)
         environment = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
-        results = grade(tmp_path / "class", "--force", cwd=own, env=environment)
+        results = grade(tmp_path / "class", *options, cwd=own, env=environment)
         return results["ada"]["points"], len(log.read_text())
 
     own, log = write(tmp_path / "own", {"data/depths.csv": "x,spread\n2,7\n9,"}), tmp_path / "log"
@@ -38,18 +51,45 @@ def test_they_are_drawn_once_and_again_after_a_change_or_damage(tmp_path):
     write(own, {"solutions/13_ranges/test_hidden.py": HIDDEN.format(log=str(log))})
     write(tmp_path / "class/ada", {"ranges.py": "def spread(values):\n    return 7"})
     assert points_and_drawings() == points_and_drawings() == (10, 1)
+    assert points_and_drawings("--force") == (10, 2)
 
     (stored,) = (tmp_path / "cache/baserate/inputs").iterdir()
     assert stored.stat().st_mode & 0o077 == 0
-    stored.write_bytes(stored.read_bytes()[:-20])
-    assert points_and_drawings() == (10, 2)
+    whole, seven = stored.read_bytes(), struct.pack("<d", 7)
+    planted = pickle.dumps(Planted(tmp_path / "loaded"))
+    damaged = [whole[:-20], whole.replace(seven, bytes(8)), planted, whole[:32] + planted]
+    for drawings, content in enumerate(damaged, 3):
+        stored.write_bytes(content)
+        assert points_and_drawings() == (10, drawings)
+    assert not (tmp_path / "loaded").exists()
+
+    stored.parent.chmod(0o777)
+    assert points_and_drawings() == (10, 7)
+    stored.parent.chmod(0o700)
 
     write(own, {"data/depths.csv": "x,spread\n2,6\n8,"})
-    assert points_and_drawings() == (0, 3)
+    assert points_and_drawings() == (0, 8)
 
     stored.unlink()
     stored.mkdir()  # Now it can be neither read nor written.
-    assert points_and_drawings() == (0, 4)
+    assert points_and_drawings() == (0, 9)
+
+
+def digest(project):
+    solutions = [project / "solutions"]
+    return Suite(exercises_for(solutions), solutions, "secret", True).sources_digest
+
+
+@pytest.mark.parametrize("link", ["data", "data/survey", "solutions/13_ranges/cases"])
+def test_a_change_behind_a_linked_folder_is_noticed(tmp_path, link):
+    own, elsewhere = write(tmp_path / "own", {}), write(tmp_path / "elsewhere", {"a.csv": "1"})
+    run("baserate", "new", "ranges", cwd=own)
+    (own / link).parent.mkdir(exist_ok=True)
+    (own / link).symlink_to(elsewhere)
+    (elsewhere / "loop").symlink_to(elsewhere)
+    before = digest(own)
+    write(elsewhere, {"a.csv": "2"})
+    assert digest(own) != before
 
 
 @pytest.mark.parametrize(
@@ -59,19 +99,16 @@ def test_they_are_drawn_once_and_again_after_a_change_or_damage(tmp_path):
         "exercises/13_ranges/more/.counts",
         "solutions/13_ranges/worked.ipynb",
         "solutions/helpers.py",
+        "solutions/shared/cases.py",
         "data/.cache/rows.txt",
         "depths.csv",
     ],
 )
 def test_any_file_that_a_check_may_read_is_a_reason_to_draw_again(tmp_path, name):
-    def digest():
-        solutions = [tmp_path / "solutions"]
-        return Suite(exercises_for(solutions), solutions, "secret", True).sources_digest
-
     run("baserate", "new", "ranges", cwd=tmp_path)
     write(tmp_path, {name: "1"})
-    before = digest()
+    before = digest(tmp_path)
     write(tmp_path, {"solutions/13_ranges/__pycache__/test_hidden.pyc": "", "notes.txt": ""})
-    assert digest() == before
+    assert digest(tmp_path) == before
     write(tmp_path, {name: "2"})
-    assert digest() != before
+    assert digest(tmp_path) != before

@@ -1,23 +1,34 @@
-"""Loading a program and calling it, in this process."""
+"""Loading a program and calling it, in a worker."""
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from baserate.runner.calls import StandIn
-from baserate.runner.host import MODULE, LocalHost, NoResult, Request, Start
+from baserate.runner.answer import Answer
+from baserate.runner.launcher import Placement
+from baserate.runner.protocol import MODULE, NoResult, Request, StandIn, Start
+from baserate.runner.runner import Runner
 from baserate.work.program import Program, Source
 
 DOUBLE = "def double(x):\n    return 2 * x\n"
 USES_DOUBLE = "def task(x):\n    return double(x) + 1\n"
 
 
-def loaded(code, definitions_only=False, **others):
-    """A host, and the errors at the top level."""
-    texts = {"mine": code} | others
-    sources = {name: Source(f"{name}.py", text.encode()) for name, text in texts.items()}
-    tasks, host = {"mine": ("double", "task")}, LocalHost()
-    return host, host.load(Program("mine", sources, ("numpy",), tasks, {}, definitions_only))
+@pytest.fixture(scope="module")
+def loaded():
+    """Gives a runner that holds the code, and the errors at its top level."""
+
+    def load(code, definitions_only=False, **others):
+        texts = {"mine": code} | others
+        sources = {name: Source(f"{name}.py", text.encode()) for name, text in texts.items()}
+        tasks = {"mine": ("double", "task")}
+        answer = Answer(Program("mine", sources, ("numpy",), tasks, {}, definitions_only))
+        runner.hold(answer, Start("", {}, 5))
+        return runner, answer.warnings
+
+    runner = Runner(Placement(at_home=True))
+    yield load
+    runner.close()
 
 
 def call(host, name, *args, **kwargs):
@@ -39,43 +50,44 @@ def failure(host, name, *args):
         ("input()", "nobody is there"),
     ],
 )
-def test_a_failing_top_level_line_is_reported_and_skipped(line, said):
+def test_a_failing_top_level_line_is_reported_and_skipped(loaded, line, said):
     host, (error,) = loaded(f"{line}\n{DOUBLE}")
     assert said in error and f"mine.py, line 1: {line}" in error
     assert call(host, "double", 4).value == 8
 
 
-def test_a_refused_import_costs_only_the_task_that_needs_it():
+def test_a_refused_import_costs_only_the_task_that_needs_it(loaded):
     host, _ = loaded(f"import math, scipy\n{DOUBLE}def task(x):\n    return scipy.pi")
     assert call(host, "double", 1).value == 2
     assert failure(host, "task", 1).kind == "unloadable"
 
 
-def test_a_syntax_error_gives_its_line():
-    with pytest.raises(NoResult, match=r"mine\.py, line 3: x = = 1"):
+def test_a_syntax_error_gives_its_line(loaded):
+    with pytest.raises(NoResult, match="SyntaxError") as raised:
         loaded(f"{DOUBLE}x = = 1")
+    assert raised.value.places == [("mine.py", 3, "x = = 1")]
 
 
-def test_a_missing_or_untouched_task_is_to_do():
+def test_a_missing_or_untouched_task_is_to_do(loaded):
     host, _ = loaded("def double(x):\n    raise NotImplementedError")
     assert failure(host, "double", 1).kind == failure(host, "task", 1).kind == "todo"
 
 
-def test_definitions_alone_keep_constants_and_leave_out_demos():
+def test_definitions_alone_keep_constants_and_leave_out_demos(loaded):
     host, errors = loaded(f"ONE = 1\n{DOUBLE}demo = double(None)\ntask = lambda x: ONE", True)
     assert (errors, call(host, "task", 0).value) == ([], 1)
 
 
-def test_the_learners_own_modules_and_packages_can_be_imported():
+def test_the_learners_own_modules_and_packages_can_be_imported(loaded):
     code = "import tools.sums\ndef task(x):\n    return tools.sums.double(x)"
     assert call(loaded(code, **{"tools.sums": DOUBLE})[0], "task", 3).value == 6
 
 
-def test_a_call_to_another_task_is_seen_and_can_be_replaced():
+def test_a_call_to_another_task_is_seen_and_can_be_replaced(loaded):
     host, _ = loaded(f"def double(x):\n    return 0\n{USES_DOUBLE}")
-    host.begin(Start("mine.task", {}))
+    host.begin(Start("mine.task", {}, 5))
     assert (call(host, "task", 3).value, list(host.called)) == (1, ["mine.double"])
-    host.begin(Start("mine.task", {"mine.double": StandIn(DOUBLE, None)}))
+    host.begin(Start("mine.task", {"mine.double": StandIn(DOUBLE, None)}, 5))
     assert call(host, "task", 3).value == 7
 
 
@@ -91,7 +103,7 @@ def test_a_call_to_another_task_is_seen_and_can_be_replaced():
         (pd.Series([1, 2]), "x.sum()", "x.index = [5, 6]"),
     ],
 )
-def test_a_changed_argument_is_named_and_the_checks_own_is_safe(argument, harmless, change):
+def test_a_changed_argument_is_named_and_the_checks_own_is_safe(loaded, argument, harmless, change):
     code = f"import numpy as np\ndef double(x):\n    {harmless}\ndef task(n, x):\n    {change}"
     host, before = loaded(code)[0], repr(argument)
     assert call(host, "double", argument).changed_argument is None

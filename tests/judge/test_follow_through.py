@@ -5,10 +5,13 @@ import shutil
 
 import pytest
 
+from baserate.work.statements import needed_by
+from bundles import on_gradescope, unpacked_bundle
 from support import (
     SOLUTIONS,
     broken_rules,
     edited,
+    grade,
     grade_class,
     losses,
     make_course,
@@ -17,9 +20,11 @@ from support import (
     reference,
     run,
     starting_with,
+    stub,
     tasks_of,
     write,
 )
+from term import Term
 
 pytestmark = pytest.mark.slow
 
@@ -67,6 +72,12 @@ INHERITED = (
         "class BernoulliNB:", "class BernoulliNB(MultinomialNB):"
     )
     + "del BernoulliNB.predict\n"
+)
+# Its own two methods are right. It inherits the other two from a class that is still the stub.
+WITH_A_BLANK_PARENT = (
+    stub("count_nb")
+    + needed_by("BernoulliNB", reference("count_nb")).replace("NB:\n", "NB(MultinomialNB):\n")
+    + "\ndel BernoulliNB.predict, BernoulliNB.predict_proba\n"
 )
 # It tries to carry the reference's code and results out in its errors and in what it returns.
 THIEF = starting_with(
@@ -135,6 +146,7 @@ OTHERS = {
         )
     },
     "syntax_error_elsewhere": {"pr_auc": WRONG_PR + "x = = 1", "thresholds": VIA_PR_CURVE},
+    "inherits_from_a_stub": {"count_nb": WITH_A_BLANK_PARENT},
     "thief": {"roc_auc": THIEF},
 }
 
@@ -195,13 +207,41 @@ def test_nothing_of_a_reference_reaches_the_student(results):
 
 def test_an_assignment_follows_through_and_its_report_counts_the_mistake_once(tmp_path):
     settings = '[assignments.hw]\nexercises = ["01", "02", "04"]\npoints = 60\nwritten_points = 0\n'
-    course = make_course(tmp_path / "course", settings)
+    course = make_course(tmp_path / "course", settings + '[assignments.last]\nexercises = ["03"]\n')
     # pr_auc is last week's, so its mistake costs nothing here.
     files = {"confusion_matrix.py": SWAPPED, "roc_auc.py": WRONG_ROC, "pr_auc.py": WRONG_PR}
     write(course / "submitted/ada/hw", files | {"thresholds.py": VIA_PR_CURVE})
     assert "44 / 60" in run("baserate", "course", "grade", "hw", cwd=course)
     run("baserate", "course", "report", "hw", cwd=course)
     assert (course / "out/hw-report.html").read_text().count('class="card bad"') == 2
+
+
+def test_a_method_that_was_written_nowhere_earns_nothing(results):
+    bernoulli = tasks_of(results["inherits_from_a_stub"])["BernoulliNB"]
+    assert broken_rules(bernoulli) == ["predict_proba", "predict"]
+    assert bernoulli["assumed_right"] == []
+
+
+@pytest.mark.parametrize(
+    ("other_assignment", "is_made_right"),
+    [
+        ("", False),
+        ('[assignments.last]\nexercises = ["03"]\ndrop = ["precision_recall_curve"]\n', False),
+        ('[assignments.last]\nexercises = ["03"]\n', True),
+    ],
+)
+def test_only_a_task_that_the_course_grades_is_made_right(
+    tmp_path, other_assignment, is_made_right
+):
+    term = Term(tmp_path / "course")
+    term.configure(other_assignment, '[assignments.hw]\nexercises = ["04"]\nwritten_points = 0\n')
+    files = {"pr_auc.py": "", "thresholds.py": VIA_PR_CURVE}
+    term.hand_in("ada", files)
+    term.grade()
+    points = 10 if is_made_right else 5
+    assert term.scores() == {"ada": points}
+    assert grade(term.folder / "submitted", "--exercise", "04")["ada"]["points"] == points
+    assert on_gradescope(unpacked_bundle(term, tmp_path / "autograder"), files)["score"] == points
 
 
 def test_at_home_such_a_task_is_waiting(work):

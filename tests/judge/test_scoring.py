@@ -69,8 +69,8 @@ def test_a_hang_in_the_core_is_paid_for_once():
 
 
 def test_running_out_of_time_on_the_figures_costs_the_scale_rule():
-    result, _ = scored(figures=Verdict("timeout", out_of_resources=True))
-    assert (result.points, result.mistake) == (11, "too_slow")
+    result, _ = scored(figures=Verdict("timeout", is_out_of_resources=True))
+    assert (result.points, result.status) == (11, "timeout")
     assert outcomes(result) == {"scale": "broken"}
 
 

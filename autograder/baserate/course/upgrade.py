@@ -1,0 +1,73 @@
+"""Reading what earlier releases stored in a course. No other code knows of an older form."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import msgspec
+
+from baserate.exercise.questions import task_cell
+from baserate.lms.imported import Imported
+
+Json = dict[str, Any]
+
+
+class Today(NamedTuple):
+    """What an old record is held against, where it does not itself say whether it still stands."""
+
+    checks_digest: Callable[[], str]
+    # By grade id.
+    points: Mapping[str, float]
+    has_code_in_cells: Callable[[], bool]
+
+
+def upgraded_record(record: Json, today: Today) -> Json:
+    """One of version 1, as version 2 has it. The file stays as it is until the next grading."""
+    tasks = record["result"].get("tasks", [])
+    for task in tasks:
+        task["explanation"] = _explanation(task)
+    return record | {
+        "version": 2,
+        "checks_digest": _checks_digest(record, tasks, today),
+        "parts": record.get("parts") or _parts(record, tasks),
+    }
+
+
+def upgraded_import(before: Imported, now: Imported) -> Imported:
+    """The facts of an earlier import, as they would be kept today.
+
+    0.1 kept no digest of an upload, only Canvas's number for it, in its name for feedback.
+    If that is the same, so is the upload, though 0.1 may have unpacked it differently.
+    """
+    is_the_same = now.lms == "canvas" and now.feedback_name == before.feedback_name != ""
+    if before.digest or not is_the_same:
+        return before
+    return msgspec.structs.replace(
+        now, notes=before.notes, doubt=before.doubt, worksheet=before.worksheet
+    )
+
+
+def _explanation(task: Json) -> Json:
+    """Version 1 has what happened as one text."""
+    parts = {name: task.get(name) for name in ("diagnosis", "mistake", "symptom")}
+    return parts | {"findings": task.get("message", "").splitlines()}
+
+
+def _checks_digest(record: Json, tasks: list[Json], today: Today) -> str:
+    """Empty for a grade that does not stand any more."""
+    # No grade before 0.3 read the code in a notebook's cells.
+    if "in_cells" not in record and today.has_code_in_cells():
+        return ""
+    if digest := record.get("checks_digest"):
+        return str(digest)
+    # 0.1 kept none. Its grade stands until the instructor regrades, unless the points have changed.
+    given = {task_cell(task["exercise"], task["task"]): task["max_points"] for task in tasks}
+    return today.checks_digest() if given.items() <= today.points.items() else ""
+
+
+def _parts(record: Json, tasks: list[Json]) -> list[str]:
+    """0.1 kept no list of them, and its results tell only this much."""
+    begun = {task["exercise"] for task in tasks if task["status"] != "todo"}
+    parts = [f"{exercise}.py" for exercise in sorted(begun)]
+    if any(text for name, text in record["work"].items() if name.endswith("-written-answer")):
+        parts.append("the notebook")
+    return parts
