@@ -97,7 +97,8 @@ def pytest_collection_modifyitems(items):
     items[:] = [item for item in items if item.get_closest_marker("check").kwargs["part"] in known]
 """
     write(work, {"conftest.py": selector})
-    assert "failed" not in run("pytest", "--hidden", cwd=work)
+    # Only under a debugger can an answer write outside its scratch folder.
+    assert "failed" not in run("pytest", "--hidden", "--pdb", cwd=work)
 
     for name, exercise in EXERCISES.items():
         known = {}

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 
 def load_ipython_extension(shell: Any) -> None:

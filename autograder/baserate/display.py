@@ -40,7 +40,9 @@ def show(value: Any, items: int = _SHOWN_ITEMS, digits: int | None = None) -> st
     if isinstance(value, list | tuple | np.ndarray):
         shown = value if len(value) <= items else value[: max(3, items // 4)]
         text = _joined([show(item, inner, digits) for item in shown], len(value))
-        return f"({text}{',' * (len(value) == 1)})" if isinstance(value, tuple) else f"[{text}]"
+        if not isinstance(value, tuple):
+            return f"[{text}]"
+        return f"({text},)" if len(value) == 1 else f"({text})"
     return " ".join(repr(value).split())[:200]
 
 

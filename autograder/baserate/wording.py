@@ -20,7 +20,8 @@ def duration(span: timedelta) -> str:
     left, parts = math.ceil(span.total_seconds()), []
     for unit, seconds in _UNITS.items():
         count, left = divmod(left, seconds)
-        parts += [counted(count, unit)] if count else []
+        if count:
+            parts.append(counted(count, unit))
     return series(parts)
 
 

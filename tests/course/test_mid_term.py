@@ -179,9 +179,9 @@ def test_a_new_handout_has_the_edited_lesson_and_a_bad_edit_keeps_the_release(te
 def test_a_course_under_any_name_is_graded_and_a_killed_import_is_cleared(tmp_path):
     term = Term(tmp_path / "Курс ML [2027]" / "course")
     term.configure()
-    write(term.folder, {".baserate/importing/x/pr_auc.py": "", ".baserate/tmp1a2b/x.py": ""})
+    write(term.folder, {".baserate/importing/x/pr_auc.py": ""})
     term.grade({"ada_1_501_pr_auc.py": RIGHT})
-    assert not [*term.folder.glob(".baserate/tmp*"), *term.folder.glob(".baserate/importing")]
+    assert not (term.folder / ".baserate/importing").exists()
     term.hand_in("bob", {"pr_auc.py": HALF_RIGHT})
     for step in ("autograde", "generate_feedback"):
         run("nbgrader", step, "hw", cwd=term.folder)

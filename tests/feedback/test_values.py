@@ -68,7 +68,7 @@ def test_a_value_that_would_have_to_be_made_again_is_not_spoken_of(line):
     assert advice is None and not has_changed
 
 
-@pytest.mark.parametrize("line", ["y + [box, box]", "{1: box}[box]", "box.sise", "int(box)"])
+@pytest.mark.parametrize("line", ["1 + [box, box]", "y.shape[box]", "box + 1", "int(box)"])
 def test_an_object_of_the_students_is_described_without_its_methods(line):
     variables, _, has_changed = explained(line)
     assert "  box: Box object" in variables and not has_changed

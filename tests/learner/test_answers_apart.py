@@ -1,9 +1,10 @@
-"""At home an answer runs in a worker too, so nothing that it does can harm the run or the folder."""
+"""At home an answer runs in a worker too, so it can harm neither the run nor the folder."""
 
 import signal
 import subprocess
 import sys
 import time
+from functools import partial
 
 import psutil
 import pytest
@@ -57,7 +58,11 @@ def test_stopping_pytest_stops_the_answer(work, tmp_path, monkeypatch, how):
     monkeypatch.setenv("TMPDIR", str(temporary := write(tmp_path / "temporary", {})))
     put_answers(work, {"pr_auc": chance_level_after("open('begun', 'w')\nsum(range(10**11))")})
     command = [sys.executable, "-m", "pytest", LESSON]
-    with subprocess.Popen(command, cwd=work, stdout=subprocess.PIPE, text=True) as process:
+    # A shell starts a background job with Ctrl-C ignored, and its children would inherit that.
+    hears_ctrl_c = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    with subprocess.Popen(
+        command, cwd=work, stdout=subprocess.PIPE, text=True, preexec_fn=hears_ctrl_c
+    ) as process:
         while not any(temporary.rglob("begun")) and process.poll() is None:
             time.sleep(0.02)
         started = psutil.Process(process.pid).children(recursive=True)

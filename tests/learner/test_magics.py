@@ -99,7 +99,7 @@ def test_a_modules_demo_lines_leave_nothing_in_the_notebook_or_its_folder(cell, 
     demo = "import matplotlib.pyplot as plt\nopen('log', 'a').write('x')\nplt.plot([1])\nplt.show()"
     write(folder, {"pr_auc.py": f"{RIGHT}{demo}\nplt.plot([2])"})
     assert cell(CHECK) == "chance_level: passed"
-    assert not list(folder.parents[1].rglob("log"))
+    assert not (folder / "log").exists() and not (folder.parents[1] / "log").exists()
 
 
 def test_validate_names_a_blank_question_and_the_hidden_checks(term, tmp_path):

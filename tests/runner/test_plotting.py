@@ -21,7 +21,7 @@ USES = {
     "assert len([label for _, label in zip(axes.flat, 'abc')]) == 3",
     "counts_from_a_histogram": "from matplotlib import pyplot\n"
     "return pyplot.hist(y_true * 1.0, [0, 0.5, 1])[0][1] / len(y_true)",
-    "a_name_from_a_module": "from matplotlib.colors import to_rgb\nassert to_rgb('red') == (1, 0, 0)",
+    "an_imported_name": "from matplotlib.colors import to_rgb\nassert to_rgb('red') == (1, 0, 0)",
     "through_pandas": "import pandas as pd\nassert len(pd.Series([1, 2]).plot.bar().patches) == 2",
     "saved_and_shown": PYPLOT + "plt.plot([1])\nplt.title('$x^2$')\nplt.tight_layout()\n"
     "plt.savefig('a.png')\nplt.savefig('a.pdf')\nplt.show()\nplt.close()",

@@ -13,8 +13,8 @@ from baserate.errors import UserError
 def with_body_of(function: Callable[..., Any], name: str, reference: str) -> str:
     """Only the body of `name` changes, so that a second mistake in it can still be made."""
     old, (parameters, body) = _definition(name, reference), _parts(function)
-    if parameters != (due := [each.arg for each in old.args.args]):
-        raise UserError(f"its function must take ({', '.join(due)}), as {name} does")
+    if parameters != (expected := [each.arg for each in old.args.args]):
+        raise UserError(f"its function must take ({', '.join(expected)}), as {name} does")
     first = old.body[bool(ast.get_docstring(old))]
     lines = reference.splitlines(keepends=True)
     start, end = first.lineno - 1, old.end_lineno or 0
@@ -57,5 +57,6 @@ def _functions_by_line(text: str) -> dict[int, list[ast.FunctionDef | ast.Lambda
         if isinstance(node, ast.FunctionDef | ast.Lambda):
             # What a lambda holds is part of it.
             outer = found.setdefault(node.lineno, [])
-            outer += [] if any(node in ast.walk(each) for each in outer) else [node]
+            if not any(node in ast.walk(each) for each in outer):
+                outer.append(node)
     return found

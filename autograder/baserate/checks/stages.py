@@ -91,9 +91,9 @@ def _last_stage() -> Finding | None:
         )
     if got is None or got.shape != np.shape(comparison.expected):
         return None
-    sums = f" Your rows add up to {show(got.sum(axis=1), digits=4)}." * (
-        not same(got.sum(axis=1), np.ones(len(got)))
-    )
+    sums = ""
+    if not same(got.sum(axis=1), np.ones(len(got))):
+        sums = f" Your rows add up to {show(got.sum(axis=1), digits=4)}."
     return "probabilities_stage", (
         "The log scores before this were right, so the fault is in turning them into "
         "probabilities. Log scores of -3 and -1 give exp(-3) / (exp(-3) + exp(-1)) = 0.119, and "

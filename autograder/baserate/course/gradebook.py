@@ -85,8 +85,11 @@ class AssignmentGradebook:
         rows = self._db.query(grade.id, grade.cell_id, grade.manual_score, grade.needs_manual_grade)
         changes = []
         for row in rows.filter(grade.cell_id.in_(self._own), grade.notebook_id == notebook_id):
-            name, by_hand = self._own[row.cell_id], row.manual_score is not None
-            flag = row.needs_manual_grade or name in changed if by_hand else name not in scores
+            name = self._own[row.cell_id]
+            if row.manual_score is None:
+                flag = name not in scores
+            else:
+                flag = row.needs_manual_grade or name in changed
             changes.append(
                 {"id": row.id, "auto_score": scores.get(name), "needs_manual_grade": flag}
             )

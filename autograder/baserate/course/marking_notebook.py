@@ -37,7 +37,8 @@ def marking_notebook(released: dict[str, Any], record: Record, points: dict[str,
             shown["outputs"] = [{"output_type": "display_data", "metadata": {}, "data": data}]
         elif is_answer_cell(cell):
             question = released["cells"][position - 1]
-            cells += [question] if grade_id(question) is None and text_of(question) else []
+            if grade_id(question) is None and text_of(question):
+                cells.append(question)
             shown = _as_cell(prose_html(record.work[name] or "No answer."), cell.get("id", name))
             shown["metadata"] = {"nbgrader": marks | {"cell_type": "markdown"}}
         cells.append(shown)

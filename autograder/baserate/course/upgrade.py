@@ -38,7 +38,8 @@ def upgraded_import(before: Imported, now: Imported) -> Imported:
     0.1 kept no digest of an upload, only Canvas's number for it, in its name for feedback.
     If that is the same, so is the upload, though 0.1 may have unpacked it differently.
     """
-    is_the_same = now.lms == "canvas" and now.feedback_name == before.feedback_name != ""
+    has_a_number = now.lms == "canvas" and bool(now.feedback_name)
+    is_the_same = has_a_number and now.feedback_name == before.feedback_name
     if before.digest or not is_the_same:
         return before
     return msgspec.structs.replace(

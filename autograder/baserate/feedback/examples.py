@@ -84,7 +84,8 @@ def _without_a_result(failure: Failure, error: NoResult) -> Example:
         outcome = "raised"
     elif error.kind == "timeout":
         outcome = f"did not finish within its {failure.check.seconds:g} s, and was stopped"
-        outcome += " at" if error.places else ""
+        if error.places:
+            outcome += " at"
     else:
         outcome = "" if error.error else failure.summary
     return Example("", outcome, error.error, error.places, error.variables, expectation(failure))

@@ -42,7 +42,8 @@ class Search:
 
     def public_failure(self) -> Failure | None:
         is_slow = self.check.seconds > CHECK_SECONDS
-        for seed in _PUBLIC_SEEDS[:1] if is_slow else _PUBLIC_SEEDS:
+        seeds = _PUBLIC_SEEDS[:1] if is_slow else _PUBLIC_SEEDS
+        for seed in seeds:
             inputs = {name: redrawn(value, seed) for name, value in self.inputs.items()}
             found = self._on(inputs)
             if found and found.status == "timeout":

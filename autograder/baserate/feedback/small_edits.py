@@ -106,7 +106,9 @@ def _versions(node: ast.AST, variables: list[str]) -> Iterator[tuple[str, str]]:
 def _bracketed(node: ast.BinOp) -> Iterator[str]:
     """With one more pair of brackets, in each place where that changes the meaning."""
     words, plain = _terms(node), ast.unparse(node)
-    for start, end in combinations(range(0, len(words), 2), 2) if len(words) < 16 else []:
+    if len(words) >= 16:
+        return
+    for start, end in combinations(range(0, len(words), 2), 2):
         text = " ".join([*words[:start], "(", *words[start : end + 1], ")", *words[end + 1 :]])
         if ast.unparse(ast.parse(text)) != plain:
             yield text

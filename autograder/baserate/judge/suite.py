@@ -34,7 +34,9 @@ class Suite:
     at_home: bool = False
 
     def __post_init__(self) -> None:
-        for exercise in self.exercises if self.solutions else []:
+        if not self.solutions:
+            return
+        for exercise in self.exercises:
             for path in _secret_files(exercise):
                 if not path.is_file():
                     raise UserError(f"{path} is missing, so {exercise.name} cannot be graded.")

@@ -50,7 +50,7 @@ def written_answers(workspace: Workspace, exercise: Exercise) -> list[Part]:
     answers, misplaced, found = answers_to(exercise, notebooks), _typed_in(exercise), []
     for question in asked:
         if words := " ".join((answers[question.cell] or "").split()):
-            text = f'"{words[:40]}{"..." * (len(words) > 40)}"'
+            text = f'"{words[:40]}..."' if len(words) > 40 else f'"{words}"'
         elif question.cell in misplaced:
             text = "typed in README.md: move it to the notebook, and save"
         else:

@@ -106,7 +106,9 @@ class LessonMagics(Magics):
     def hint(self, line: str) -> Panel:
         """`%hint [EXERCISE] [TASK]`: the next hint; by default, for the task last checked."""
         exercises, task = named_task(saved := self._saved(), _words(line) or self._last_checked)
-        for exercise in exercises if _words(line) else self._in_this_notebook(saved, exercises):
+        if not _words(line):
+            exercises = self._in_this_notebook(saved, exercises)
+        for exercise in exercises:
             if stuck := task or self._first_unsolved(saved, exercise):
                 hints = next_hints(saved, exercise, stuck)
                 panel = Panel(stuck.name).say(*(f"{title}: {text}" for title, text in hints))
@@ -119,7 +121,9 @@ class LessonMagics(Magics):
     def score(self, line: str) -> None:
         """`%score [EXERCISE]...`: how each task stands, and the next step."""
         exercises = select((saved := self._saved()).exercises, _words(line))
-        for exercise in exercises if _words(line) else self._in_this_notebook(saved, exercises):
+        if not _words(line):
+            exercises = self._in_this_notebook(saved, exercises)
+        for exercise in exercises:
             workspace = self._live.laid_over(saved, exercise)
             panel = score_panel(workspace, exercise, self._progress.results(workspace, exercise))
             _shown(panel.say)(_UNSAVED if _is_unsaved(workspace, exercise) else "")
@@ -181,9 +185,11 @@ def _validate(workspace: Workspace, exercise: Exercise, task: str, failure: str)
     """nbgrader takes any change to a written answer for an answer, so a task's cell speaks up."""
     left_out = ungraded(workspace, exercise)
     graded = [each.name for each in exercise.tasks if each.name not in left_out]
-    for written in written_answers(workspace, exercise) if task in graded[-1:] else []:
-        if not written.is_written:
-            question = f"The {written.name} of lesson {exercise.number}, {exercise.name},"
-            failure = f"{failure or f'{task}: passed'}\n\n{question} is {written.text}."
-    if failure:
-        raise NotSolved(failure)
+    blanks = []
+    if task in graded[-1:]:
+        lesson = f"lesson {exercise.number}, {exercise.name}"
+        for written in written_answers(workspace, exercise):
+            if not written.is_written:
+                blanks.append(f"The {written.name} of {lesson}, is {written.text}.")
+    if failure or blanks:
+        raise NotSolved("\n\n".join([failure or f"{task}: passed", *blanks]))

@@ -34,7 +34,8 @@ class Panel:
         if folded_under:
             summary = f'<summary style="cursor:pointer">{escape(folded_under)}</summary>'
             page = f"<details>{summary}{page}</details>"
-        self._parts += [("" if folded_under else code, page)] if code else []
+        if code:
+            self._parts.append(("" if folded_under else code, page))
         return self
 
     def text(self) -> str:

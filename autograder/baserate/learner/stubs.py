@@ -23,6 +23,7 @@ def stub_parts(exercise: Exercise) -> StubParts:
     for statement in statements_in(stub)[bool(rules) :]:
         own = names & statement.binds
         tasks |= dict.fromkeys(own, statement.text)
-        shared += [] if own else [statement.text]
+        if not own:
+            shared.append(statement.text)
     in_order = {task.name: tasks.get(task.name, "") for task in exercise.tasks}
     return StubParts(rules or "", "\n".join(shared), in_order)

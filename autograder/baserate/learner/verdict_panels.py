@@ -65,7 +65,7 @@ def score_panel(workspace: Workspace, exercise: Exercise, results: Sequence[Task
 def _after(workspace: Workspace, exercise: Exercise) -> str:
     steps = []
     if workspace.is_notebook_alone and exercise.manifest.written_points:
-        plural = "s" * (exercise.manifest.written_questions > 1)
+        plural = "s" if exercise.manifest.written_questions > 1 else ""
         steps.append(f"make sure that you have answered the written question{plural}")
     if later := workspace.exercises[workspace.exercises.index(exercise) + 1 :]:
         steps.append(f"go on to lesson {later[0].number}, {later[0].manifest.title}")

@@ -50,7 +50,8 @@ def _id_cell(student: str, width: int) -> str:
         return f"{student}\n{' ' * width}"
     # Without a left-to-right mark, the numbers after a Hebrew or Arabic id would change places.
     runs_leftwards = any(unicodedata.bidirectional(each) in ("R", "AL") for each in student)
-    return student + " " * (width - _width(student)) + "\u200e" * runs_leftwards
+    padded = student + " " * (width - _width(student))
+    return f"{padded}\u200e" if runs_leftwards else padded
 
 
 def _report(rows: list[list[str]], notes: list[tuple[str, str]], states: list[str]) -> str:

@@ -44,13 +44,13 @@ class Interpreter:
     def begin(self, start: Start) -> None:
         self._task, self._is_public = start.task.partition(".")[2], start.is_public
         self._calls.begin(start.task, start.stand_ins)
-        close_figures()
         _seed_everything()
 
     def reply(
         self, action: Action, target: int, name: str, args: Sequence[Any], kwargs: dict[str, Any]
     ) -> wire.Message:
         observer = Observer(self._program)
+        close_figures()  # As a notebook does after each cell.
 
         def call() -> Any:
             return plain(member if action == "read" else member(*args, **kwargs), self._keep)

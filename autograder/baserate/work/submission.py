@@ -118,7 +118,8 @@ def _choose_answer(submission: Submission, exercise: Exercise, candidates: list[
     if not rivals:
         return
     # Only a name tells two attempts apart: being the exact one, or having the exercise in it.
-    stands_out = best.likeness == EXACT or rivals[0].likeness == UNRELATED != best.likeness
+    is_the_only_one_named = best.likeness != UNRELATED and rivals[0].likeness == UNRELATED
+    stands_out = best.likeness == EXACT or is_the_only_one_named
     if stands_out and best.rank != rivals[0].rank:
         differing = ", ".join(each.module.path for each in rivals)
         submission.notes.append(f"{path} was graded; {differing} differs and was not.")

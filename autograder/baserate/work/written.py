@@ -76,16 +76,18 @@ class AnswerFinder:
             asks, is_code = text.startswith(questions), cell.get("cell_type") == "code"
             if own in self._ids:
                 under, is_past_the_end = own, False
-                parts[own] += [_with_pictures(text, cell)] if text not in self._given else []
+                if text not in self._given:
+                    parts[own].append(_with_pictures(text, cell))
             elif asks:
                 under, is_past_the_end = self._asked_in(text, passed), False
                 passed.add(under)
-                added = text.removeprefix(self._questions[under]).strip()
-                parts[under] += [_with_pictures(added, cell)] if added else []
+                if added := text.removeprefix(self._questions[under]).strip():
+                    parts[under].append(_with_pictures(added, cell))
             elif is_code and _SCORE_CELL.search(text):
                 is_past_the_end = True  # Text that is added at the very bottom still counts.
                 added = re.sub(r"(?m)^%.*", "", text.replace(SCORE_COMMENT, "")).strip()
-                parts[under or ""] += [f"````\n{added}\n````"] if added else []
+                if under and added:
+                    parts[under].append(f"````\n{added}\n````")
             elif text in self._given or self._is_the_lessons(id_of(cell)):
                 under = None if text else under
             elif under and not (is_code and (is_past_the_end or _NO_PROSE.search(text))):

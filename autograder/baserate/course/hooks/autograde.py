@@ -36,7 +36,8 @@ class KitAutograde(InCourse, Autograde):
                 kept = [
                     path for path in self.assignments.pop(folder, []) if Path(path).name in theirs
                 ]
-                self.assignments |= {folder: kept} if kept else {}
+                if kept:
+                    self.assignments[folder] = kept
 
     def _grade(self) -> None:
         only_kit = self.coursedir.assignment_id in self._kit

@@ -18,14 +18,18 @@ class LinkSafeCollect(InCourse, ExchangeCollect):
         """nbgrader deletes a submission that it updates, with any repair. Keep it instead."""
         name = self.coursedir.assignment_id
         self.course.directories = self.coursedir
-        for newest in self.src_records if name in self.course.settings.assignments else []:
+        if self.update and name in self.course.settings.assignments:
+            self._set_aside_outdated(name)
+        super().copy_files()
+        self.course.share()
+
+    def _set_aside_outdated(self, name: str) -> None:
+        for newest in self.src_records:
             folder = self.course.path("submitted", name, newest["username"])
-            if self.update and folder.is_dir():
+            if folder.is_dir():
                 collected = self.coursedir.get_existing_timestamp(str(folder))
                 if collected is None or newest["timestamp"] > collected:
                     set_aside(self.course, name, newest["username"])
-        super().copy_files()
-        self.course.share()
 
     def do_copy(self, src: str, dest: str, log: Any = None) -> None:
         if self.coursedir.assignment_id not in self.course.settings.assignments:

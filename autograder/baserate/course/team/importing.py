@@ -172,8 +172,11 @@ class Importer:
         if authors and issued.student not in authors:
             raise _Refused(f"its Answer is {min(authors)}'s. {_PART_SORTED}")
         history = self.log.history(now)
-        # Somebody had the second look that the export asked for, and let the mark stand.
-        is_confirmed = issued.shown != issued.stored == now.shown and not history.standing
+        # The export leaves out a mark that needs a second look.
+        needed_a_look = issued.shown != issued.stored
+        is_shown_again = now.shown == issued.stored
+        # If no workbook did that, somebody looked in Formgrader, and let the mark stand.
+        is_confirmed = needed_a_look and is_shown_again and not history.standing
         is_overtaken = is_confirmed or issued.stored not in history.markings
         if is_overtaken and not _adds_nothing(entry.marking, now.shown):
             raise _Refused(f"{_FORMGRADER}. That stands: {_described(now.stored)}.")
@@ -213,9 +216,12 @@ def _merged(history: History, offers: Sequence[_Offer]) -> History:
     marking = stored
     if fresh:
         marking = HandMark(marked[0].marking.mark if marked else stored.mark, _joined(standing))
+    markings = list(history.markings)
+    if marking != stored:
+        markings.append(marking)
     return replace(
         history,
-        markings=history.markings + [marking] * (marking != stored),
+        markings=markings,
         standing=standing,
         imported=list(dict.fromkeys([*history.imported, *entries])),
     )

@@ -148,7 +148,10 @@ def _variables(node: ast.AST) -> Iterator[ast.AST]:
 def _placed(node: ast.AST) -> Iterator[Any]:
     """Its children, looking through those that have no place of their own in the text."""
     for child in ast.iter_child_nodes(node):
-        yield from [child] if hasattr(child, "lineno") else _placed(child)
+        if hasattr(child, "lineno"):
+            yield child
+        else:
+            yield from _placed(child)
 
 
 def _spans(node: Any, begins: tuple[int, int], ends: tuple[int, int]) -> bool:

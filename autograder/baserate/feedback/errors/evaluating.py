@@ -28,7 +28,15 @@ _PURE_FUNCTIONS = frozenset(
     transpose tuple unique var vstack where zeros zeros_like""".split()  # noqa: SIM905
 )
 _DICT_METHODS = ("get", "items", "keys", "values")
-_COLLECTIONS = (list, tuple, set, frozenset, type({}.keys()), type({}.values()), type({}.items()))
+_COLLECTIONS: tuple[type[Any], ...] = (
+    list,
+    tuple,
+    set,
+    frozenset,
+    type({}.keys()),
+    type({}.values()),
+    type({}.items()),
+)
 _SIMPLE_TYPES = (bool, int, float, complex, str, range, type(None), type(...))
 
 

@@ -34,7 +34,8 @@ def looping(error: BaseException, context: ErrorContext) -> Iterator[Advice]:
     if "unpack" not in said and "not iterable" not in said and "iteration over" not in said:
         return
     loops = [each for node in reversed(context.path) for each in getattr(node, "generators", [])]
-    loops += [statement] if isinstance(statement, ast.For) else []
+    if isinstance(statement, ast.For):
+        loops.append(statement)
     for loop in loops:
         yield from misused(loop.iter, context, error)
         items, names = context.value(loop.iter), len(getattr(loop.target, "elts", []))

@@ -52,7 +52,8 @@ def enter(scratch: Path) -> None:
 
 def _files_in(path: str) -> Iterator[str]:
     if os.path.islink(path) or not os.path.isdir(path):
-        yield from [] if path.endswith(_NEVER_IMPORTED) else [path]
+        if not path.endswith(_NEVER_IMPORTED):
+            yield path
     elif path != _PYTHONS_TESTS:
         for name in os.listdir(path):
             yield from _files_in(f"{path}/{name}")
