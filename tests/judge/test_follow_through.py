@@ -268,3 +268,17 @@ def test_pytest_hidden_gives_the_graders_points(work, results):
         modules, faulty = CASES[name]
         output = run("pytest", "--hidden", "-k", exercise, cwd=put_answers(work, modules), status=1)
         assert f"{10 - losses(results[name], modules)[faulty]:g} / 10 points" in output
+
+
+def test_a_capstone_that_imports_from_empty_files_earns_nothing_by_them(tmp_path):
+    term = Term(tmp_path / "course")
+    term.configure(base='[assignments.hw]\nexercises = ["04", "10", "12"]\nwritten_points = 0\n')
+    # Its own results are all right, if these two calls come back.
+    leaning = (
+        "from confusion_matrix import accuracy\nfrom roc_auc import roc_auc\n"
+        "accuracy(np.array([0, 1]), np.array([0, 1]))\nroc_auc(np.array([0, 1]), np.array([0, 1]))"
+    )
+    code = starting_with("capstone", "compare_models", leaning)
+    term.hand_in("ada", {"capstone.py": code, "confusion_matrix.py": "", "roc_auc.py": ""})
+    term.grade()
+    assert term.scores() == {"ada": 7}
