@@ -57,11 +57,10 @@ def kernel(folder, env=os.environ, **options):
     env = {**env, "TMPDIR": os.path.dirname(folder)}  # Colab's first cell unpacks there.
     manager, client = start_new_kernel(cwd=str(folder), env=env, **options)
 
-    def run(code, cell_id=None, typed=(), stop_when=None, deleted=()):
+    def run(code, typed=(), stop_when=None):
         shown, typed = [], list(typed)
         content = {"code": code, "silent": False, "store_history": True, "allow_stdin": True}
-        about = {"cellId": cell_id, "deletedCells": list(deleted)}
-        request = client.session.msg("execute_request", content, metadata=about)
+        request = client.session.msg("execute_request", content)
         client.shell_channel.send(request)
         while True:
             if client.stdin_channel.msg_ready():

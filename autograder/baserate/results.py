@@ -42,6 +42,19 @@ class RuleResult(msgspec.Struct):
     max_points: float
 
 
+class Origin(msgspec.Struct):
+    """Which version of a task counts."""
+
+    # As messages name it: "pr_auc.py" or "hw.ipynb, cell 7".
+    place: str = ""
+    # The paths of the modules and notebooks that it was chosen from, with its own first.
+    graded: list[str] = []
+    # For a notebook that was run only this far, the position of that cell in its script.
+    last_cell: int | None = None
+    # What to say of the choice, where there was one.
+    note: str = ""
+
+
 class TaskResult(msgspec.Struct):
     exercise: str
     task: str
@@ -55,6 +68,8 @@ class TaskResult(msgspec.Struct):
     calls: list[str] = []
     assumed_right: list[str] = []
     waiting_for: list[str] = []
+    origin: Origin = msgspec.field(default_factory=Origin)
+    fails_visible_checks: bool = False
 
     @property
     def id(self) -> str:
@@ -93,7 +108,9 @@ def results_json(submissions: list[SubmissionResult], unmatched: list[str]) -> b
 def _task_entry(task: TaskResult) -> dict[str, Any]:
     """As docs/reference.md has it, with the explanation as text."""
     entry = msgspec.structs.asdict(task)
-    del entry["explanation"], entry["waiting_for"]
+    for part in ("explanation", "waiting_for", "origin", "fails_visible_checks"):
+        del entry[part]
+    entry["taken_from"] = task.origin.place
     for part in ("message", "diagnosis", "mistake", "symptom"):
         entry[part] = getattr(task.explanation, part)
     return entry

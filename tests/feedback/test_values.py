@@ -3,7 +3,7 @@
 import pytest
 
 from baserate.feedback.errors.observer import Observer
-from baserate.work.program import MODULE_PREFIX, Program, Source
+from baserate.work.program import MODULE_PREFIX, Program, Script, Source
 
 SETTING = """
 from collections import defaultdict, deque
@@ -40,7 +40,7 @@ def explained(line):
     with pytest.raises(Exception) as raised:  # noqa: B017
         names["task"]()
     before = names["state"]()
-    program = Program("mine", {"mine": Source("mine.py", code.encode())}, ())
+    program = Program("mine", Script("mine.py", "mine", (Source("mine.py", code.encode()),)), ())
     variables, advice = Observer(program).explain(raised.value)
     return variables, advice and advice[1], names["state"]() != before
 

@@ -1,18 +1,27 @@
 """A learner's notebook, in a real kernel."""
 
-import json
-import os
 import re
 import shutil
 
 import pytest
 
+from baserate.work.statements import needed_by
 from notebooks import kernel, lesson, with_cells
-from support import HALF_RIGHT, chance_level_after, run, starting_with, stub, write
+from support import (
+    HALF_RIGHT,
+    chance_level_after,
+    put_answers,
+    reference,
+    run,
+    starting_with,
+    stub,
+    write,
+)
 from term import RIGHT
 
 pytestmark = pytest.mark.slow
 
+TASKS = ["chance_level", "precision_recall_curve", "average_precision"]
 CHECK = "%check pr_auc chance_level"
 SHARE = "def chance_level(y):\n    return y.mean()"
 HALF = "def chance_level(y):\n    return 0.5"
@@ -25,30 +34,81 @@ def folder(work):
 
 @pytest.fixture
 def cell(folder):
-    with kernel(folder, env=os.environ | {"JPY_SESSION_NAME": str(folder / "pr_auc.ipynb")}) as run:
+    with kernel(folder) as run:
         yield run
 
 
-def test_check_follows_the_cells_as_they_are_run_saved_and_deleted(cell, folder):
-    cell(HALF, "mine")
-    assert "chance_level: wrong" in cell(CHECK), "before the top cell, and before any saving"
-    cell(SHARE, "mine")
-    assert cell(CHECK) == "chance_level: passed"
-    assert "Save the notebook" in cell("%score pr_auc") and "Nothing was packed" in cell("%pack")
+def test_check_judges_what_the_kernel_holds_and_else_the_module(cell, folder):
+    cell(HALF)
+    assert re.search(r"wrong.*from cell \[1\]", cell(CHECK), re.DOTALL), "before the top cell"
+    cell(SHARE)
+    write(folder, {"pr_auc.ipynb": with_cells(lesson("pr_auc"), HALF)})
+    assert cell(CHECK) == "chance_level: passed", "saving changes nothing in the kernel"
+    cell("del chance_level")
+    assert re.search(r"to do.*in pr_auc.ipynb, cell 4. Run that", cell(CHECK), re.DOTALL)
+    cell("chance_level = 0.3")
+    assert "is now a value of the type `float`" in cell(CHECK)
 
-    saved = json.loads(with_cells(lesson("pr_auc"), SHARE, HALF))
-    upper, lower = (each["id"] for each in saved["cells"][3:5])
-    write(folder, {"pr_auc.ipynb": json.dumps(saved)})
-    cell(SHARE, upper)
-    assert re.search(r"wrong.*last definition \(pr_auc.ipynb, cell 5\)", cell(CHECK), re.DOTALL)
-    cell(SHARE + " + 0", lower)
+    cell("K = 1\ndef chance_level(y):\n    return y.mean() * K")
     assert "passed" in cell(CHECK)
-    cell(HALF, "scratch")
-    assert "wrong" in cell(CHECK) and "passed" in cell(CHECK, deleted=["scratch"])
-
+    cell("K = 2")
+    write(folder, {"pr_auc.py": RIGHT})
+    assert re.search(r"wrong.*pr_auc.py has another", cell(CHECK), re.DOTALL)
+    cell(stub("pr_auc"))
+    assert cell(CHECK) == "chance_level: passed"
     write(folder, {"pr_auc.py": RIGHT.replace("np.mean(y_true)", "0.25")})
-    said = cell(CHECK)
-    assert "chance_level is taken from pr_auc.py" in said and "pr_auc.py as saved at" in said
+    assert "pr_auc.py as saved at" in cell(CHECK)
+
+
+def test_a_live_function_goes_to_the_checks_with_what_it_needs(cell, folder, work):
+    write(work, {"helpers.py": "def share(y): return y.mean()"})
+    put_answers(work, {"roc_auc": reference("roc_auc")})
+    cell("%load_ext baserate\nimport functools, numpy as np, pandas as pd")
+    body = "def chance_level(y):\n    "
+    for code in [
+        "chance_level = np.mean",
+        "chance_level = functools.partial(np.mean, axis=0)",
+        f"import helpers\n{body}return helpers.share(y)",
+        f"from helpers import share\n{body}return share(y)",
+        f"{body}import helpers\n    return helpers.share(y)",
+        f"from roc_auc import roc_auc\n{body}return y.mean() * roc_auc(*[np.arange(2)] * 2)",
+        f"{body}m = %time pd.Series(y).mean()\n    display(m)\n    return m",
+        f"@functools.cache\ndef one(n): return one(n - 1) if n else 1\n"
+        f"{body}return y.mean() * one(2)",
+        "class Box: pass\nBox.get = lambda self, y: y.mean()\nchance_level = Box().get",
+        f"import matplotlib.pyplot as plt\n{body}plt.plot(y)\n    return y.mean()",
+        f"from sklearn import metrics\n{body}return metrics if y is None else y.mean()",
+    ]:
+        assert "Error" not in cell(code)
+        assert cell(CHECK).startswith("chance_level: passed"), code
+
+    cell(f"{body}return metrics.accuracy_score(y, y)")
+    assert "write this yourself" in cell(CHECK)
+    cell(f"\n{body}return y[99]")
+    assert re.search(r"cell \[\d+\], line 2: return y\[99\]", cell(CHECK))
+    cell(f"{body}return y.sum() / (len(y) + 1)")
+    assert "Look at cell [" in cell(CHECK)
+    cell(f"lock = __import__('threading').Lock()\n{body}with lock: return y.mean()")
+    assert "cannot be copied" in cell(CHECK)
+
+
+def test_a_live_task_waits_for_a_faulty_one_and_may_call_the_modules(cell, folder):
+    curve, area = (needed_by(t, RIGHT, ["precision_recall_curve"]) for t in TASKS[1:])
+    cell(f"{curve}[::-1]\n{area}")
+    assert "average_precision: waiting" in cell("%check average_precision")
+    cell("del precision_recall_curve")
+    write(folder, {"pr_auc.py": curve})
+    assert cell("%check average_precision") == "average_precision: passed"
+    assert cell("from pr_auc import *\nprint(average_precision(*[np.arange(2)] * 2))") == "1.0\n"
+
+
+def test_pack_says_that_it_could_not_save_and_what_passes_only_here(folder):
+    with kernel(folder) as cell:
+        cell("K = 1\n" + (uses_k := "def chance_level(y):\n    return y.mean() * K"))
+        write(folder, {"pr_auc.ipynb": with_cells(lesson("pr_auc"), uses_k)})
+        said = cell("%pack pr_auc")
+    assert "`chance_level` passes only in this kernel" in said and "'K' is not defined" in said
+    assert "could not be saved" in said and "Upload" not in said
 
 
 def test_printing_debugging_stopping_and_crashing(cell, folder):

@@ -1,11 +1,11 @@
-"""Which file, and which definition, is a submission's answer. Nothing is run."""
+"""Which files and cells may hold a submission's answer. Nothing is run."""
 
 import pytest
 
 from baserate.work.contents import Contents
 from baserate.work.submission import find_answers
-from notebooks import plain
-from support import EXERCISES, HALF_RIGHT, reference, stub
+from notebooks import lesson, plain
+from support import EXERCISES, reference, stub
 
 EXERCISE, RIGHT, STUB = EXERCISES["pr_auc"], reference("pr_auc"), stub("pr_auc")
 
@@ -17,8 +17,8 @@ def found(files):
 
 
 def places(submission):
-    choices = submission.student_code(EXERCISE, []).choices(EXERCISE)
-    return [choice.place for choice in choices.values()]
+    versions = submission.student_code(EXERCISE, []).distinct_versions(EXERCISE, "chance_level")
+    return [version.place for version in versions]
 
 
 def chance(value):
@@ -38,33 +38,37 @@ def chance(value):
 def test_the_one_attempt_is_chosen_without_remark(chosen, others):
     submission = found(others | {chosen: RIGHT})
     assert (submission.answers, submission.notes) == ({"pr_auc": chosen}, [])
+    assert len(places(submission)) == 1
 
 
-def test_the_exact_name_wins_and_the_other_attempt_is_mentioned():
-    submission = found({"pr_auc_old.py": RIGHT, "pr_auc.py": HALF_RIGHT})
-    assert submission.answers == {"pr_auc": "pr_auc.py"}
-    assert submission.notes == ["pr_auc.py was graded; pr_auc_old.py differs and was not."]
-
-
-def test_two_equal_attempts_go_to_a_person():
-    submission = found({"pr_auc (1).py": RIGHT, "pr_auc (2).py": HALF_RIGHT})
-    assert not submission.answers and "could each be the answer" in submission.obstacle
+def test_the_exact_name_comes_first_and_then_other_modules_and_notebooks():
+    files = {"hw.ipynb": plain(chance(0)), "pr_auc_old.py": chance(1), "pr_auc.py": chance(2)}
+    assert places(found(files)) == ["pr_auc.py", "pr_auc_old.py", "hw.ipynb, cell 1"]
 
 
 def test_a_program_has_the_modules_that_it_imports_and_no_others():
     files = {"pr_auc.py": "import tools\n" + RIGHT, "tools-1.py": "import more", "more.py": ""}
     program = found(files | {"unused.py": ""}).program(EXERCISE, [])
-    assert set(program.sources) == {"pr_auc", "tools", "more"}
+    assert set(program.modules) == {"tools", "more"}
 
 
-def test_a_written_module_comes_before_a_cell():
-    submission = found({"pr_auc.py": RIGHT, "hw.ipynb": plain(chance(0))})
-    assert places(submission) == ["pr_auc.py"] * 3 and not submission.in_cells
-    assert "differs, and does not count" in submission.notes[0]
+@pytest.mark.parametrize(
+    "cell",
+    [
+        STUB,
+        "print(chance_level([1]))",
+        "from pr_auc import chance_level",
+        "from sklearn.metrics import chance_level",
+        "def other():\n    chance_level = 1",
+    ],
+)
+def test_a_cell_that_only_names_a_task_is_no_version_of_it(cell):
+    assert places(found({"pr_auc.py": STUB, "hw.ipynb": plain(cell)})) == []
 
 
-def test_a_stub_gives_way_to_the_last_cell_that_can_be_read():
-    cells = plain(chance(0), chance(1), chance("("), STUB)
-    submission = found({"pr_auc.py": STUB, "hw.ipynb": cells})
-    assert places(submission) == ["hw.ipynb, cell 2"]
-    assert submission.in_cells == ["pr_auc.chance_level"]
+@pytest.mark.parametrize("name", EXERCISES)
+@pytest.mark.parametrize("has_marks", [True, False])
+def test_no_untouched_lesson_seems_to_hold_an_answer(name, has_marks):
+    text = lesson(name) if has_marks else lesson(name).replace('"baserate":', '"other":')
+    submission = find_answers("ada", Contents({}, {"hw.ipynb": text.encode()}), [EXERCISES[name]])
+    assert not submission.found

@@ -20,7 +20,7 @@ from baserate.judge.pool import default_jobs
 from baserate.judge.suite import Suite
 from baserate.runner.launcher import Placement
 from baserate.runner.loading import Loader
-from baserate.runner.protocol import NoResult, Reply, Request
+from baserate.runner.protocol import Loaded, NoResult, Reply, Request
 from baserate.runner.restrictions import Surroundings
 from baserate.runner.runner import Runner
 from baserate.startup import PROCESS_SETTINGS
@@ -36,7 +36,7 @@ class Recording(Runner):
         super().__init__(Placement(confined=True))
         self.loads: list[tuple[Program, list[tuple[Request, int | None]]]] = []
 
-    def load(self, program: Program) -> list[str]:
+    def load(self, program: Program) -> Loaded:
         self.loads.append((program, []))
         return super().load(program)
 
@@ -79,12 +79,12 @@ def _seconds_in_answers(suite: Suite, submissions: Sequence[Submission]) -> floa
         return sum(
             _replay(program, calls)
             for program, calls in recording.loads
-            if program.sources[program.module].code in theirs
+            if program.main.sources[0].code in theirs
         )
 
 
 def _replay(program: Program, calls: list[tuple[Request, int | None]]) -> float:
-    objects: dict[int | None, Any] = {0: Loader(program, Surroundings(Path.cwd())).load()}
+    objects: dict[int | None, Any] = {0: Loader(program, Surroundings(Path.cwd())).load().module}
     seconds = 0.0
     for request, number in (each for each in calls if each[0].action == "call"):
         args, kwargs = pickle.loads(pickle.dumps((request.args, request.kwargs), protocol=4))

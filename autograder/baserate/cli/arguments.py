@@ -35,6 +35,7 @@ def _learner_commands(commands: Any) -> None:
     reset = _command(commands, "reset", "learner:reset", "restore a stub, keeping a copy of yours")
     reset.add_argument("exercise")
     pack = _command(commands, "pack", "learner:pack", "zip your answers for upload")
+    pack.add_argument("names", nargs="*", metavar="EXERCISE", help="default: all")
     pack.add_argument("--output", type=Path, metavar="ZIP")
     colab = _command(commands, "colab", "learner:colab", "write a notebook that runs in Colab")
     colab.add_argument("names", nargs="*", metavar="EXERCISE", help="default: all")

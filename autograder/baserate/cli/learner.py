@@ -59,10 +59,13 @@ def reset(exercise: str) -> None:
         print(f"Your version is kept as {shown_path(copy)}")
 
 
-def pack(output: Path | None) -> None:
-    from baserate.learner.hand_in import pack_answers
+def pack(names: list[str], output: Path | None) -> None:
+    from baserate.learner.packing import pack_answers
+    from baserate.learner.progress import Progress
 
-    print(pack_answers(find_workspace(Path.cwd()), output).text())
+    workspace = find_workspace(Path.cwd())
+    with Progress() as progress:
+        print(pack_answers(workspace, select(workspace.exercises, names), progress, output).text())
 
 
 def colab(names: list[str], output: Path, url: str | None, more: list[Path]) -> None:

@@ -44,7 +44,7 @@ def parts_of(work: Work, exercises: Sequence[Exercise]) -> list[str]:
     """What a submission has, under names that stay the same when a file is renamed."""
     submission = work.submission
     programs = (submission.program(exercise, exercises) for exercise in exercises)
-    loaded = {source.filename for program in programs for source in program.sources.values()}
+    loaded = {script.path for program in programs for script in program.modules.values()}
     helpers = loaded.intersection(submission.files) - set(submission.answers.values())
     others = [*helpers, *unread_prose(work.contents, [])]
     names = {re.sub(rf"(?<=\w){COPY_MARKS}(?=\.\w+$)", "", n.rpartition("/")[2]) for n in others}

@@ -17,10 +17,10 @@ from baserate.course.records import Record, Records
 from baserate.errors import UserError
 from baserate.exercise.questions import task_cell
 from baserate.judge.batch import grade_each
-from baserate.results import SubmissionResult
+from baserate.results import Origin, SubmissionResult
 from baserate.storage import write_whole
 from baserate.work.contents import EXCHANGE_FILES
-from baserate.work.excerpts import code_by_task
+from baserate.work.excerpts import code_of
 from baserate.work.handed_in import Work
 from baserate.work.submission import Submission
 from baserate.work.written import AnswerFinder
@@ -111,7 +111,7 @@ class Grader:
             return
 
         answers = self._answers.find(work.contents.notebooks, result.notes)
-        record.work = self._code_by_task(work.submission) | answers
+        record.work = self._code_by_task(work, result) | answers
         scores: dict[str, float] = {name: 0 for name, text in answers.items() if text == ""}
         scores |= {task_cell(task.exercise, task.task): task.points for task in result.tasks}
         # Until the record is written, nothing says that these scores belong to the old one.
@@ -125,12 +125,14 @@ class Grader:
         self._records.put(student, record)
         write_whole(notebook, marking_notebook(self._released, record, self._book.points))
 
-    def _code_by_task(self, submission: Submission) -> dict[str, str | None]:
-        exercises = self._suite.exercises
-        return {
-            task_cell(exercise.name, task): code[:_SHOWN_CODE_CHARACTERS]
-            for exercise in exercises
-            for task, code in code_by_task(
-                submission.program(exercise, exercises), exercise
-            ).items()
-        }
+    def _code_by_task(self, work: Work, result: SubmissionResult) -> dict[str, str | None]:
+        """Of the version that counts."""
+        exercises, shown = self._suite.exercises, dict[str, str | None]()
+        origins = {task.id: task.origin for task in result.tasks}
+        for exercise in exercises:
+            code = work.submission.student_code(exercise, exercises)
+            for task in exercise.tasks:
+                origin = origins.get(f"{exercise.name}.{task.name}", Origin())
+                text = code_of(task.name, code.script_of(exercise, task.name, origin))
+                shown[task_cell(exercise.name, task.name)] = text[:_SHOWN_CODE_CHARACTERS]
+        return shown

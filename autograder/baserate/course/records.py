@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
@@ -92,7 +92,8 @@ class Records:
             today = Today(
                 lambda: self.suite.checks_digest,
                 self._points,
-                lambda: bool(self.read_work(student).submission.in_cells),
+                self._exercises,
+                cache(lambda: self.read_work(student).submission),
             )
             return upgraded_record(stored, today)
 

@@ -1,12 +1,14 @@
 """Reading what earlier releases stored in a course. No other code knows of an older form."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
 
+from baserate.exercise.catalog import Exercise
 from baserate.exercise.questions import task_cell
 from baserate.lms.imported import Imported
+from baserate.work.submission import Submission
 
 Json = dict[str, Any]
 
@@ -17,7 +19,8 @@ class Today(NamedTuple):
     checks_digest: Callable[[], str]
     # By grade id.
     points: Mapping[str, float]
-    has_code_in_cells: Callable[[], bool]
+    exercises: Sequence[Exercise]
+    submission: Callable[[], Submission]
 
 
 def upgraded_record(record: Json, today: Today) -> Json:
@@ -25,6 +28,8 @@ def upgraded_record(record: Json, today: Today) -> Json:
     tasks = record["result"].get("tasks", [])
     for task in tasks:
         task["explanation"] = _explanation(task)
+        if task["points"] < task["max_points"]:
+            task["origin"] = {"graded": _versions_considered(task, today)}
     return record | {
         "version": 2,
         "checks_digest": _checks_digest(record, tasks, today),
@@ -53,10 +58,23 @@ def _explanation(task: Json) -> Json:
     return parts | {"findings": task.get("message", "").splitlines()}
 
 
+def _versions_considered(task: Json, today: Today) -> list[str]:
+    """Before 0.5 a score was final with a version in one module, and one in one notebook."""
+    first_of_its_kind: dict[bool, str] = {}
+    for exercise in today.exercises:
+        if exercise.name == task["exercise"] and any(
+            t.name == task["task"] for t in exercise.tasks
+        ):
+            code = today.submission().student_code(exercise, today.exercises)
+            for version in code.versions(exercise, task["task"]):
+                first_of_its_kind.setdefault(version.script.is_notebook, version.script.path)
+    return list(first_of_its_kind.values())
+
+
 def _checks_digest(record: Json, tasks: list[Json], today: Today) -> str:
     """Empty for a grade that does not stand any more."""
     # No grade before 0.3 read the code in a notebook's cells.
-    if "in_cells" not in record and today.has_code_in_cells():
+    if "in_cells" not in record and today.submission().has_tasks_only_in_cells(today.exercises):
         return ""
     if digest := record.get("checks_digest"):
         return str(digest)

@@ -10,7 +10,13 @@ from nbformat import NotebookNode
 from baserate.errors import UserError
 from baserate.exercise.assets import with_pictures_inside
 from baserate.exercise.catalog import Exercise
-from baserate.exercise.questions import SCORE_COMMENT, questions_of
+from baserate.exercise.questions import (
+    HAND_IN_COMMENT,
+    LESSONS_MARK,
+    SCORE_COMMENT,
+    digest_of_cell,
+    questions_of,
+)
 
 WRITTEN_TAG = "written"
 # A cell for each heading, so that the cell before a written answer is just its question.
@@ -46,8 +52,16 @@ def read_lesson(exercise: Exercise) -> list[NotebookNode]:
             cell.source = with_pictures_inside(exercise, cell.source)
         cell.id = f"{exercise.name}-{position}"
     _name_the_questions(exercise, cells)
-    closing = f"{SCORE_COMMENT}\n%score {exercise.name}"
-    return [*cells, nbformat.v4.new_code_cell(closing, id=f"{exercise.name}-score")]
+    closing = f"{SCORE_COMMENT}\n{HAND_IN_COMMENT}\n%score {exercise.name}"
+    cells.append(nbformat.v4.new_code_cell(closing, id=f"{exercise.name}-score"))
+    return list(map(marked_as_given, cells))
+
+
+def marked_as_given(cell: NotebookNode) -> NotebookNode:
+    """So that grading can tell it from a student's own cell, for as long as it is not edited."""
+    if cell.cell_type == "code":
+        cell.metadata[LESSONS_MARK] = digest_of_cell(cell.source)
+    return cell
 
 
 def _name_the_questions(exercise: Exercise, cells: list[NotebookNode]) -> None:
@@ -75,7 +89,7 @@ def joined(lessons: Iterable[list[NotebookNode]]) -> list[NotebookNode]:
     rest = [cell for lesson in later for cell in lesson]
     for cell in rest:
         cell.source = cell.source.replace("%load_ext baserate", "%reload_ext baserate")
-    return first + rest
+    return first + list(map(marked_as_given, rest))
 
 
 def notebook_text(cells: Sequence[NotebookNode]) -> str:

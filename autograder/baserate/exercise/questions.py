@@ -1,11 +1,15 @@
 """The parts of a lesson that are marked: its written questions, and the ids of its cells."""
 
+import zlib
 from pathlib import Path
 from typing import NamedTuple
 
 from baserate.exercise.catalog import Exercise
 
 SCORE_COMMENT = "# Your score, and the next step."
+HAND_IN_COMMENT = "# To hand in, run %pack in a new cell. It says what to upload."
+# The key in a code cell's metadata that has the digest of its text, as the lesson gave it.
+LESSONS_MARK = "baserate"
 
 
 class Question(NamedTuple):
@@ -16,6 +20,12 @@ class Question(NamedTuple):
     # The id of the cell that asks it. A lesson's only question needs none.
     asking_cell: str | None
     model_answer: Path
+
+
+def digest_of_cell(text: str) -> str:
+    """Editors change the blank space at the ends of lines, and that is no edit."""
+    lines = "\n".join(line.rstrip() for line in text.strip().splitlines())
+    return f"{zlib.crc32(lines.encode(errors='replace')):08x}"
 
 
 def task_cell(exercise: str, task: str) -> str:

@@ -24,7 +24,7 @@ from baserate.feedback.locating import located
 from baserate.feedback.patterns import GENERAL, every_number, general_diagnosis
 from baserate.feedback.trying_edits import one_edit_away
 from baserate.runner.protocol import LEFT_OVER, NoResult, StartAgain
-from baserate.work.excerpts import code_by_task
+from baserate.work.excerpts import code_of
 
 # With fewer, a wrong edit might put them all right by chance.
 _EXAMPLES_FOR_AN_EDIT = 3
@@ -159,5 +159,4 @@ def _named(failure: Failure, mistake: str | None) -> Diagnosis | None:
 def _true_of_the_code(text: str, failure: Failure) -> str:
     if "`" not in text:
         return text
-    check = failure.check
-    return recognising.true_of(text, code_by_task(failure.program, check.exercise)[check.task])
+    return recognising.true_of(text, code_of(failure.check.task, failure.program.main))

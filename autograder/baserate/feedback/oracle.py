@@ -14,7 +14,7 @@ from baserate.runner.answer import Answer
 from baserate.runner.plotting import is_plotting
 from baserate.runner.protocol import MODULE, Host, NoResult, Start
 from baserate.runner.runner import Runner
-from baserate.work.program import Program, Source
+from baserate.work.program import Program, Script, Source
 
 # What a right answer raises where a docstring says so.
 _REFUSAL = ValueError
@@ -47,7 +47,8 @@ class Oracle:
         sources = [Source(path.name, path.read_bytes()) for path in paths]
         allowed = exercise.manifest.allowed_imports
         self._reference, *self._alternatives = (
-            Program(exercise.name, {exercise.name: source}, allowed) for source in sources
+            Program(exercise.name, Script(source.filename, exercise.name, (source,)), allowed)
+            for source in sources
         )
         self._answer = Answer(self._reference, [source.code for source in sources])
         self._answer.plots = any(map(is_plotting, allowed))

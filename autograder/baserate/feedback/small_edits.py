@@ -9,9 +9,9 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 from baserate.checks.rules import Check
-from baserate.work.excerpts import code_by_task
+from baserate.work.excerpts import code_of
 from baserate.work.program import Program, Source
-from baserate.work.statements import UNREADABLE, Definition, parse
+from baserate.work.statements import Definition, is_written
 
 # The likeliest kinds come first. An edit may work by undoing a fault near it, so the words claim
 # no more than was tried.
@@ -62,17 +62,17 @@ def small_edits(check: Check, program: Program) -> list[Edit]:
 
 def _functions_of(check: Check, program: Program) -> Iterator[tuple[Source, ast.FunctionDef]]:
     """The task's own, with its methods and helpers."""
-    source, own = program.sources[program.module], code_by_task(program, check.exercise)[check.task]
-    names = set(re.findall(r"^(?:def|class) (\w+)", own, re.MULTILINE))
-    excerpt = source.excerpts.get(check.task)
-    for part in excerpt.statements if excerpt else [source]:
-        try:
-            statements = parse(part.code, "").body
-        except UNREADABLE:
-            continue
-        for top in statements:
-            if isinstance(top, Definition) and top.name in names:
-                yield from ((part, n) for n in ast.walk(top) if isinstance(n, ast.FunctionDef))
+    names = set(
+        re.findall(r"^(?:def|class) (\w+)", code_of(check.task, program.main), re.MULTILINE)
+    )
+    last = {
+        top.name: (source, top)
+        for source in program.main.all_sources
+        for top in source.statements
+        if isinstance(top, Definition) and top.name in names and is_written(top, "")
+    }
+    for source, top in last.values():
+        yield from ((source, node) for node in ast.walk(top) if isinstance(node, ast.FunctionDef))
 
 
 def _versions(node: ast.AST, variables: list[str]) -> Iterator[tuple[str, str]]:
@@ -139,21 +139,20 @@ def _changed(node: ast.AST, **fields: Any) -> str:
 
 
 def edited(program: Program, edit: Edit) -> Program:
-    """Without its demos, which an edit might keep from ending."""
-    lines, node = edit.part.code.removeprefix(b"\xef\xbb\xbf").splitlines(keepends=True), edit.node
+    lines, node = edit.part.python.encode().splitlines(keepends=True), edit.node
     before = b"".join(lines[: node.lineno - 1]) + lines[node.lineno - 1][: node.col_offset]
     after = lines[node.end_lineno - 1][node.end_col_offset :] + b"".join(lines[node.end_lineno :])
     changed = replace(edit.part, code=before + edit.text.encode() + after)
-    source = program.sources[program.module]
-    if edit.part is source:
-        source = changed
-    else:
-        excerpts = {}
-        for task, excerpt in source.excerpts.items():
-            statements = tuple(
-                changed if each is edit.part else each for each in excerpt.statements
-            )
-            excerpts[task] = replace(excerpt, statements=statements)
-        source = replace(source, excerpts=excerpts)
-    sources = {**program.sources, program.module: source}
-    return replace(program, sources=sources, definitions_only=True)
+    main = program.main
+    if main.held:  # Its cell runs again, on top of what the kernel holds.
+        return replace(program, main=replace(main, sources=(changed,)))
+    sources = tuple(changed if each is edit.part else each for each in main.sources)
+    return replace(program, main=replace(main, sources=sources))
+
+
+def without_demos(program: Program) -> Program:
+    """An edit might keep one from ending."""
+    if program.main.held:
+        cells = replace(program.main, sources=program.main.held.cells)
+        return replace(program, left_out=frozenset(cells.demos()))
+    return replace(program, left_out=program.left_out | program.demos())

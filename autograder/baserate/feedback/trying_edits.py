@@ -9,7 +9,7 @@ from pathlib import Path
 from baserate.checks.call_log import CallLog, Finding, following
 from baserate.feedback.errors.context import quoted
 from baserate.feedback.failure import Failure
-from baserate.feedback.small_edits import KINDS, edited, small_edits
+from baserate.feedback.small_edits import KINDS, edited, small_edits, without_demos
 from baserate.runner.protocol import Host, NoResult, Start, StartAgain
 from baserate.work.program import Program
 
@@ -34,8 +34,9 @@ def one_edit_away(failure: Failure) -> Finding | None:
 
 def _first_that_passes(failure: Failure, host: Host) -> Finding | None:
     stopped, deadline = 0, time.monotonic() + failure.check.seconds
-    for edit in small_edits(failure.check, failure.program)[:_MAX_EDITS]:
-        error = _error_with(edited(failure.program, edit), failure, host)
+    program = without_demos(failure.program)
+    for edit in small_edits(failure.check, program)[:_MAX_EDITS]:
+        error = _error_with(edited(program, edit), failure, host)
         if error is None:
             place = f"{Path(edit.part.filename).name}, line {edit.node.lineno}"
             return PREFIX + edit.kind, (

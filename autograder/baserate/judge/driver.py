@@ -5,7 +5,6 @@ from functools import cached_property, partial
 
 from baserate.checks.call_log import Body, CallLog
 from baserate.checks.rules import Check
-from baserate.exercise.catalog import Exercise
 from baserate.explanation import Explanation
 from baserate.feedback.explaining import (
     explain_failure,
@@ -17,9 +16,10 @@ from baserate.judge.follow_through import FollowThrough, ResultOf
 from baserate.judge.scoring import Score
 from baserate.judge.suite import Suite
 from baserate.judge.verdict import Verdict, reach_verdict
+from baserate.judge.versions import Versions
 from baserate.runner.answer import Answer
 from baserate.runner.debugging import DebuggingHost
-from baserate.runner.protocol import Host, NeedsDebugger, NeedsPlotting, StandIn, Start
+from baserate.runner.protocol import Host, NeedsDebugger, NeedsPlotting, NoResult, StandIn, Start
 from baserate.runner.runner import Runner
 from baserate.work.submission import Submission
 
@@ -30,29 +30,29 @@ class Driver:
     def __init__(
         self, suite: Suite, runner: Runner, submission: Submission, result_of: ResultOf
     ) -> None:
-        self._suite, self._runner, self._submission = suite, runner, submission
-        self.follow_through = FollowThrough(suite, result_of)
-        self.answers: dict[str, Answer] = {}
+        self._runner = runner
+        self.versions = Versions(suite, submission)
+        self.follow_through = FollowThrough(suite, result_of, self.versions.has_several)
+        # The errors of loading that have made a check fail, and are told there.
+        self._told: set[str] = set()
         # By their ids: the tasks whose breakpoints open the debugger, and those that are in it.
         self.may_pause: set[str] = set()
         self.debugged: set[str] = set()
         self._last_start: Start | None = None
         self._has_task_failed = False
 
-    def answer(self, exercise: Exercise) -> Answer:
-        if exercise.name not in self.answers:
-            program = self._submission.program(exercise, self._suite.known)
-            self.answers[exercise.name] = Answer(program, self._suite.references_for(program))
-        return self.answers[exercise.name]
-
     @property
     def warnings(self) -> list[str]:
-        warnings = (warning for answer in self.answers.values() for warning in answer.warnings)
-        return list(dict.fromkeys(warnings))
+        skipped = [
+            f"A line outside your functions failed and was skipped:\n{error}"
+            for error in self.versions.load_errors
+            if error not in self._told
+        ]
+        return list(dict.fromkeys([*self.versions.stops.warnings, *skipped]))
 
     def judge(self, check: Check, body: Body, score: Score, share_of_time: float = 1) -> Verdict:
         """Run a check on the student's code, follow any mistake through, and add it to `score`."""
-        answer = self.answer(check.exercise)
+        answer = self.versions.answer(check.exercise, check.task)
         attempt = partial(self.attempt, check, body, score, answer, share_of_time=share_of_time)
         verdict = self.follow_through.judge(score, attempt)
         score.add(check, verdict)
@@ -90,6 +90,8 @@ class Driver:
         verdict.printed = "".join(self._runner.printed)
         if verdict.failure:
             verdict.failure.stand_ins = stand_ins
+            if isinstance(error := verdict.failure.error, NoResult) and error.kind == "unloadable":
+                self._told.add("\n".join([error.error, *map(str, error.places)]))
         if verdict.status in ("timeout", "crashed"):
             self._runner.dismiss()
         if stand_ins or (not verdict.is_flawless and verdict.status != "todo"):

@@ -21,8 +21,10 @@ ResultOf = Callable[[Exercise, Task], TaskResult]
 
 
 class FollowThrough:
-    def __init__(self, suite: Suite, result_of: ResultOf) -> None:
-        self._suite, self._result_of = suite, result_of
+    def __init__(
+        self, suite: Suite, result_of: ResultOf, has_versions: Callable[[Exercise, str], bool]
+    ) -> None:
+        self._suite, self._result_of, self._has_versions = suite, result_of, has_versions
         self._tasks = {f"{e.name}.{task.name}": (e, task) for e in suite.known for task in e.tasks}
 
     def judge(self, score: Score, attempt: Callable[[Mapping[str, StandIn]], Verdict]) -> Verdict:
@@ -59,8 +61,11 @@ class FollowThrough:
         order, faulty = list(self._tasks), []
         for task_id in order[: order.index(score.task_id)]:
             if task_id in called and task_id in self._suite.graded_tasks:
-                result = self._result_of(*self._tasks[task_id])
-                if result.status != "passed" and score.task_id not in result.calls:
+                exercise, task = self._tasks[task_id]
+                result = self._result_of(exercise, task)
+                # The version that was called need not be the one that passed.
+                is_in_doubt = self._suite.has_references and self._has_versions(exercise, task.name)
+                if (result.status != "passed" or is_in_doubt) and score.task_id not in result.calls:
                     faulty.append(task_id)
         return faulty
 

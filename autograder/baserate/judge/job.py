@@ -11,6 +11,7 @@ from baserate.exercise.catalog import Exercise, Task
 from baserate.explanation import Example
 from baserate.judge.suite import Suite
 from baserate.results import SubmissionResult
+from baserate.work.program import Position
 from baserate.work.submission import Submission
 
 # The hidden checks give points; with the visible ones a task has all of its points or none.
@@ -41,8 +42,8 @@ class Graded:
     hidden: dict[str, list[FailedCheck]] = field(default_factory=dict)
     # More about a fault of the grader, also never for a student.
     fault_detail: str = ""
-    # The exercises whose top level hung or crashed, so that only their definitions were loaded.
-    definitions_only: set[str] = field(default_factory=set)
+    # The top-level statements that were not run, since they hung or crashed.
+    left_out: frozenset[Position] = frozenset()
 
 
 @dataclass

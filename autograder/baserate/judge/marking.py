@@ -58,9 +58,8 @@ class Marking:
             result.tasks = [self._result_of(exercise, task) for exercise, task in asked]
         finally:
             driver.close()
-        for name, answer in driver.answers.items():
-            if answer.program.definitions_only:
-                self._graded.definitions_only.add(name)
+        self._graded.left_out = frozenset(driver.versions.stops.left_out)
+        result.notes += [task.origin.note for task in result.tasks if task.origin.note]
         result.warnings = driver.warnings
         result.max_points = total(task.max_points for task in result.tasks)
         if job.submission.obstacle:
@@ -74,15 +73,15 @@ class Marking:
         """The answers' libraries load on another core while the checks are collected."""
         files = []
         for exercise in filter(self._has_code, exercises):
-            self._judge.runner.prepare_for(self._driver.answer(exercise))
+            self._judge.runner.prepare_for(self._driver.versions.usual_answer(exercise))
             is_visible = self._job.mode == "visible"
             files.append(exercise.visible_checks if is_visible else exercise.hidden_checks)
         self._session.collect(files)
 
     def _has_code(self, exercise: Exercise) -> bool:
         """The hidden checks run even on a stub, which is how `verify` proves that it earns 0."""
-        program = self._driver.answer(exercise).program
-        return not program.is_untouched if self._job.mode == "visible" else bool(program.sources)
+        program = self._driver.versions.usual_answer(exercise).program
+        return not program.is_untouched if self._job.mode == "visible" else not program.is_missing
 
     def _result_of(self, exercise: Exercise, task: Task) -> TaskResult:
         if (exercise.name, task.name) not in self._results:
@@ -93,34 +92,59 @@ class Marking:
         if not self._has_code(exercise):
             is_there = exercise.name in self._job.submission.found
             explanation = explain_unwritten("" if is_there else exercise.module_file)
-            return TaskResult(exercise.name, task.name, "todo", 0.0, task.points, explanation)
+            result = TaskResult(exercise.name, task.name, "todo", 0.0, task.points, explanation)
+            result.fails_visible_checks = True
+            return result
         if self._job.mode == "memorise":
             return memorised_result(self._session, self._driver, exercise, task)
-        if self._job.mode == "visible":
+        mark = self._mark_visibly if self._job.mode == "visible" else self._mark_for_points
+        result = mark(exercise, task)
+        result.origin = self._driver.versions.origin(exercise, task.name)
+        return result
+
+    def _mark_visibly(self, exercise: Exercise, task: Task) -> TaskResult:
+        verdicts: dict[Score, Verdict] = {}
+
+        def judge_a_version() -> Score:
             score = Score(exercise, task, [])
-            return score.result(explain(self._run_visible_checks(score)))
-        score, failed = self._run_hidden_checks(exercise, task)
-        explanation = self._explain_points(score, failed)
+            verdicts[score] = self._run_visible_checks(score)
+            return score
+
+        score = self._driver.versions.best(judge_a_version(), judge_a_version)
+        result = score.result(explain(verdicts[score]))
+        result.fails_visible_checks = not score.is_flawless
+        return result
+
+    def _mark_for_points(self, exercise: Exercise, task: Task) -> TaskResult:
+        failed: dict[Score, list[pytest.Function]] = {}
+
+        def judge_a_version() -> Score:
+            score = self._session.new_score(exercise, task)
+            failed[score] = self._run_hidden_checks(score)
+            return score
+
+        score = self._driver.versions.best(judge_a_version(), judge_a_version)
+        if score.failures:
+            self._graded.hidden[score.task_id] = list(map(_in_full, score.failures))
+        visible = self._visible_failure(score) if failed[score] else None
+        explanation = self._explain_points(score, failed[score], visible)
         if score.assumed_right:
             explanation.remarks.append(remark_on_stand_ins(sorted(score.assumed_right)))
-        return score.result(explanation)
+        result = score.result(explanation)
+        result.fails_visible_checks = result.status == "todo" or visible is not None
+        return result
 
-    def _run_hidden_checks(
-        self, exercise: Exercise, task: Task
-    ) -> tuple[Score, list[pytest.Function]]:
-        """Returns too the checks that failed, other than for want of an answer."""
-        items = self._session.checks_of(exercise, task, visible=False)
-        score, failed = self._session.new_score(exercise, task), []
-        for item in items:
+    def _run_hidden_checks(self, score: Score) -> list[pytest.Function]:
+        """Returns those that failed, other than for want of an answer."""
+        failed = []
+        for item in self._session.checks_of(score.exercise, score.task, visible=False):
             if score.needs(check := item.stash[CHECK]):
                 verdict = self._driver.judge(check, self._body(item), score)
                 if not verdict.is_flawless and verdict.status != "todo":
                     failed.append(item)
         for item in failed:
             self._prove_fair(item, score)
-        if score.failures:
-            self._graded.hidden[score.task_id] = list(map(_in_full, score.failures))
-        return score, failed
+        return failed
 
     def _run_visible_checks(
         self, score: Score, share_of_time: float = 1, with_large: bool = True
@@ -139,13 +163,14 @@ class Marking:
             printed += verdict.printed
         return Verdict("passed", printed=printed)
 
-    def _explain_points(self, score: Score, failed: list[pytest.Function]) -> Explanation:
+    def _explain_points(
+        self, score: Score, failed: list[pytest.Function], public: Failure | None
+    ) -> Explanation:
         result = score.result()
         if result.status == "passed":
             return Explanation()
         if result.status == "todo":
             return explain_unwritten()
-        public = self._visible_failure(score) if failed else None
         needs_every_rule = public is None or result.points > 0
         for item in failed[:_RULES_SEARCHED]:
             public = public or self._search(item, score)
@@ -163,7 +188,7 @@ class Marking:
         check, judge, driver = item.stash[CHECK], self._judge, self._driver
         if any(each.check is check and each.is_out_of_resources for each in score.failures):
             return None
-        answer = driver.answer(check.exercise)
+        answer = driver.versions.answer(check.exercise, check.task)
         stand_ins = driver.follow_through.stand_ins(score.assumed_right, score)
 
         def run(its_check: Check, body: Body) -> Failure | None:

@@ -28,7 +28,7 @@ def memorised_result(
 
     def run(item: pytest.Function, learning: bool) -> Verdict:
         through: Any = partial(_Memoriser, memory=memory, learning=learning)
-        body, right = partial(session.run, item), driver.answer(exercise)
+        body, right = partial(session.run, item), driver.versions.usual_answer(exercise)
         return driver.attempt(item.stash[CHECK], body, score, right, {}, through=through)
 
     for item in [*session.checks_of(exercise, task, visible=True), *figures]:

@@ -26,6 +26,7 @@ class Score:
         self._core = [part for part, its in self._parts.items() if its[0].core]
         self._judged: set[str] = set()
         self._lost: set[str] = set()
+        self._visible_passes = 0
         self._too_slow = self._hung = self._visible_ended = False
         # The first verdict that was not a pass, and every failure that costs points.
         self._first: Verdict | None = None
@@ -38,6 +39,16 @@ class Score:
     @property
     def task_id(self) -> str:
         return f"{self.exercise.name}.{self.task.name}"
+
+    @property
+    def is_flawless(self) -> bool:
+        return self._first is None
+
+    @property
+    def merit(self) -> tuple[float, bool, int]:
+        """What makes one version of a task better than another."""
+        result = self.result()
+        return result.points, result.status != "todo", self._visible_passes
 
     def kept(self, part: str) -> bool:
         """Whether an earlier part held, as far as it was judged."""
@@ -70,6 +81,8 @@ class Score:
             if verdict.failure:
                 self.failures.append(verdict.failure)
         if check.is_visible:
+            if self.is_flawless:
+                self._visible_passes += 1
             self._visible_ended |= verdict.status not in ("passed", "failed")
             return
         self._judged.add(check.part)

@@ -71,7 +71,7 @@ class Suite:
         """Those whose tasks may stand in for the program's."""
         if not self.has_references:
             return []
-        return [_reference(each.reference) for each in self.known if each.name in program.tasks]
+        return [_reference(each.reference) for each in self.known if each.name in program.stubs]
 
     @cached_property
     def checks_digest(self) -> str:

@@ -11,7 +11,13 @@ from baserate.errors import UserError
 from baserate.exercise.assets import beside_the_notebook
 from baserate.exercise.catalog import WORKSPACE_SETTING, Exercise
 from baserate.exercise.kit import KIT_FOLDER, with_the_kit
-from baserate.exercise.lesson import checked_task, joined, notebook_text, read_lesson
+from baserate.exercise.lesson import (
+    checked_task,
+    joined,
+    marked_as_given,
+    notebook_text,
+    read_lesson,
+)
 from baserate.learner.starter import assignment_checks
 from baserate.learner.stubs import stub_parts
 from baserate.storage import holds, write_whole, write_zip
@@ -24,25 +30,38 @@ _INTRODUCTION = """\
 Each task has a cell with its stub. Write your answer there, run it, and run the `%check` below it.
 You need no `.py` file and no terminal, though a lesson may mention them.
 
-To hand in, choose **File > Download > Download .ipynb**, and upload that one file."""
+To hand in, run `%pack` in a new cell, for a last check.
+Then choose **File > Download > Download .ipynb**, and upload that one file."""
 _SET_UP = """\
 def set_up_baserate(source, files):
-    import importlib.util, io, os, pathlib, subprocess, sys, tempfile, urllib.request, zipfile
+    import importlib.util, io, os, pathlib, re, subprocess, sys, tempfile, urllib.request, zipfile
 
+    def unpacked(content, depth=0):
+        # The zip may have been opened and zipped again, in a folder or in another zip.
+        if depth > 3 or not zipfile.is_zipfile(io.BytesIO(content)):
+            return None
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        names = [name for name in archive.namelist() if "__MACOSX" not in name]
+        for found in filter(None, (re.match("(.*/|){name}/{checks}/", name) for name in names)):
+            wanted = ["{name}/{checks}/", "{name}/data/", "{kit}/", *["{name}/" + f for f in files]]
+            wanted = tuple(found[1] + start for start in wanted)
+            folder = pathlib.Path(tempfile.mkdtemp(prefix="baserate-"))
+            archive.extractall(folder, [name for name in names if name.startswith(wanted)])
+            return folder / found[1] if (folder / found[1] / "{kit}").is_dir() else None
+        inner = (archive.read(name) for name in names if name.lower().endswith(".zip"))
+        return next(filter(None, (unpacked(each, depth + 1) for each in inner)), None)
+
+    folder = None
     if "://" in source:
-        content = urllib.request.urlopen(source, timeout=60).read()
-    elif os.path.exists(source) or "google.colab" not in sys.modules:
-        content = pathlib.Path(source).read_bytes()
-    else:
+        folder = unpacked(urllib.request.urlopen(source, timeout=60).read())
+    elif os.path.exists(source):
+        folder = unpacked(pathlib.Path(source).read_bytes())
+    if not folder and "://" not in source and "google.colab" in sys.modules:
         print(f"Choose {{source}}:")
-        content = next(iter(sys.modules["google.colab"].files.upload().values()), b"")
-    archive = zipfile.is_zipfile(io.BytesIO(content)) and zipfile.ZipFile(io.BytesIO(content))
-    wanted = ("{name}/{checks}/", "{name}/data/", "{kit}/", *["{name}/" + file for file in files])
-    names = [name for name in archive.namelist() if name.startswith(wanted)] if archive else []
-    if not any(name.startswith(wanted[0]) for name in names):
-        return print(f"That is not the zip of {name}. This notebook needs {{source}}, as it is.")
-    folder = pathlib.Path(tempfile.mkdtemp(prefix="baserate-"))
-    archive.extractall(folder, names)
+        uploads = sys.modules["google.colab"].files.upload().values()
+        folder = next(filter(None, map(unpacked, uploads)), None)
+    if not folder:
+        return print(f"The zip of {name} was not found. Run this cell again, with {{source}}.")
     for path in map(pathlib.Path, files):  # The lessons open these.
         if not path.exists():
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -51,7 +70,7 @@ def set_up_baserate(source, files):
     os.environ["{setting}"] = str(folder / "{name}")
     sys.path.insert(0, str(folder / "{kit}"))
     # Only what is missing is installed, so no version changes.
-    needed = ("msgspec", "pure_eval", "pytest")
+    needed = ("cloudpickle", "msgspec", "pure_eval", "pytest")
     if missing := [name for name in needed if not importlib.util.find_spec(name)]:
         subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", *missing], check=True)
         importlib.invalidate_caches()
@@ -75,7 +94,7 @@ def colab_notebook(
     )
     cells = [
         new_markdown_cell(_INTRODUCTION.format(needs=needs), id="colab-introduction"),
-        new_code_cell(f"# @title Set up the kit\n{set_up}", id="colab-set-up"),
+        marked_as_given(new_code_cell(f"# @title Set up the kit\n{set_up}", id="colab-set-up")),
         *_with_stubs(lessons, {exercise.name: exercise for exercise in exercises}),
     ]
     cells[1].metadata["cellView"] = "form"  # Colab then shows its title alone.
@@ -113,6 +132,7 @@ def _with_stubs(
                 rules = textwrap.indent(parts.rules, "# ", lambda line: True)
                 yield new_code_cell(f"{rules}\n\n{parts.shared}".strip(), id=f"{name}-rules")
                 cell.source = _NOT_FOUND + cell.source
+                marked_as_given(cell)
             yield new_code_cell(
                 parts.tasks[task], id=f"{name}-stub-{list(parts.tasks).index(task)}"
             )

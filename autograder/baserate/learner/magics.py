@@ -3,7 +3,6 @@
 import os
 import re
 from collections.abc import Callable
-from dataclasses import replace
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -14,16 +13,21 @@ from IPython.display import display
 
 from baserate.errors import UserError
 from baserate.exercise.catalog import WORKSPACE_SETTING, Exercise, Task, select
-from baserate.learner.hand_in import inventory, pack_answers, ungraded, written_answers
+from baserate.learner.hand_in import ungraded, written_answers
 from baserate.learner.hints import named_task, next_hints
-from baserate.learner.live import LiveCells
-from baserate.learner.namespace import define_in_kernel, run_with_tasks
+from baserate.learner.kernel import Kernel
+from baserate.learner.packing import inventory, pack_answers
 from baserate.learner.panels import Panel
 from baserate.learner.progress import Progress
+from baserate.learner.saving import colabs_notebook_in, save_open_files
 from baserate.learner.verdict_panels import IN_COLAB, score_panel, task_panel
+from baserate.results import TaskResult
 from baserate.work.workspace import Workspace, find_workspace
 
-_UNSAVED = "Save the notebook: `pytest` and grading read the saved one, which differs from this."
+_NOT_SAVED = (
+    "Your open files could not be saved from here, so this may be older than what is on your "
+    "screen. Save every file yourself, and run this cell again."
+)
 
 
 class NotSolved(Exception):
@@ -49,9 +53,13 @@ def _shown(magic: Callable[..., Panel | None]) -> Callable[..., None]:
         except KeyboardInterrupt:
             panel = Panel("Stopped. Nothing was judged.")
         if panel:
-            display({"text/plain": panel.text(), "text/html": panel.html()}, raw=True)
+            _show(panel)
 
     return show
+
+
+def _show(panel: Panel) -> None:
+    display({"text/plain": panel.text(), "text/html": panel.html()}, raw=True)
 
 
 @magics_class
@@ -59,7 +67,7 @@ class LessonMagics(Magics):
     def __init__(self, shell: Any) -> None:
         super().__init__(shell)
         self._shell, self._start = shell, Path.cwd().resolve()
-        self._live, self._progress = LiveCells(shell, self._start), Progress()
+        self._kernel, self._progress = Kernel(shell, self._start, self._saved), Progress()
         self._last_checked: list[str] = []
 
     @line_magic
@@ -72,19 +80,17 @@ class LessonMagics(Magics):
         (exercise, *_), task = named_task(saved := self._saved(), _words(line))
         if task is None:
             raise UserError("Name a task, as in `%check EXERCISE TASK`.")
-        workspace = saved if step else self._live.laid_over(saved, exercise)
+        workspace = saved if step else self._kernel.workspace(saved, exercise)
         checked = self._progress.check_again(workspace, exercise, task.name, _debug)
-        choice = workspace.student_code(exercise).choices(exercise).get(task.name)
         result = checked.results[task.name]
-        panel, status = (
-            task_panel(workspace, exercise, result, checked.warnings, choice),
-            result.status,
-        )
+        remarks = [] if step else self._remarks(saved, exercise, result)
+        panel = task_panel(workspace, exercise, result, checked.warnings, remarks)
         self._last_checked = [exercise.name, task.name]
         if step:
-            _validate(saved, exercise, task.name, "" if status == "passed" else panel.text())
-        if status in ("passed", "failed", "waiting"):
-            define_in_kernel(self._shell, checked.program_as_loaded, task.name)
+            _validate(saved, exercise, task.name, "" if result.status == "passed" else panel.text())
+        if result.status in ("passed", "failed", "waiting"):
+            self._kernel.left_out = checked.left_out
+            self._kernel.define(workspace, exercise, [task.name])
         return panel
 
     @cell_magic
@@ -95,11 +101,13 @@ class LessonMagics(Magics):
         (exercise,) = select((saved := self._saved()).exercises, [name])
         if not tasks or not set(tasks) <= {task.name for task in exercise.tasks}:
             raise UserError(f"After {name}, name its tasks as exercise.toml does.")
-        checked = self._progress.check(self._live.laid_over(saved, exercise), exercise, tasks)
+        workspace = self._kernel.workspace(saved, exercise)
+        checked = self._progress.check(workspace, exercise, tasks)
         if waiting := [task for task in tasks if checked.results[task].status != "passed"]:
             panel = Panel(f"This cell is waiting for {', '.join(waiting)}.")
             return panel.say("Run it again once the checks pass.")
-        return run_with_tasks(self._shell, checked.program_as_loaded, tasks, cell)
+        self._kernel.left_out = checked.left_out
+        return self._kernel.run_with_tasks(workspace, exercise, tasks, cell)
 
     @line_magic
     @_shown
@@ -124,23 +132,73 @@ class LessonMagics(Magics):
         if not _words(line):
             exercises = self._in_this_notebook(saved, exercises)
         for exercise in exercises:
-            workspace = self._live.laid_over(saved, exercise)
-            panel = score_panel(workspace, exercise, self._progress.results(workspace, exercise))
-            _shown(panel.say)(_UNSAVED if _is_unsaved(workspace, exercise) else "")
+            workspace = self._kernel.workspace(saved, exercise)
+            _show(score_panel(workspace, exercise, self._progress.results(workspace, exercise)))
 
     @line_magic
     @_shown
     def pack(self, line: str) -> Panel:
-        """`%pack`: zip your saved answers for upload, and say what they hold."""
-        saved = self._saved()
+        """`%pack [EXERCISE]...`: save your answers, zip them for upload, and say what they hold."""
+        exercises = select((saved := self._saved()).exercises, _words(line))
+        passing = self._passing_here(saved, exercises)
         if saved.is_notebook_alone:
-            live = self._live.laid_over(saved, saved.exercises[0])
-            panel, _ = inventory(live, "The cells that you have run hold:")
-            return panel.say(f"Make sure of the written questions yourself. Then {IN_COLAB}.")
-        if any(_is_unsaved(self._live.laid_over(saved, each), each) for each in saved.exercises):
-            return Panel("Nothing was packed.", "bad").say(_UNSAVED, "Then run this cell again.")
-        panel = pack_answers(saved, None)
+            return self._last_look_in_colab(exercises, passing)
+        doubt = "" if save_open_files(saved) else _NOT_SAVED
+        panel = pack_answers(self._saved(), exercises, self._progress, None, passing, doubt)
         return panel.say("To get it, right-click it in the file browser and choose Download.")
+
+    def _last_look_in_colab(self, exercises: list[Exercise], passing: set[str]) -> Panel:
+        with colabs_notebook_in(saved := self._saved()) as is_there:
+            if is_there:
+                title = "This notebook, as it will be graded, holds:"
+                found = inventory(saved, exercises, self._progress, title, passing)
+                return found.panel.say(found.summary, f"To hand in, {IN_COLAB}.")
+        live = self._kernel.workspace(saved, exercises[-1])
+        panel = inventory(
+            live, exercises, self._progress, "The cells that you have run hold:"
+        ).panel
+        panel.tone = "bad"
+        return panel.say(
+            "The notebook itself could not be read from here. Restart and run all cells, to see "
+            f"what grading will see, and make sure of the written questions. Then {IN_COLAB}."
+        )
+
+    def _passing_here(self, saved: Workspace, exercises: list[Exercise]) -> set[str]:
+        """The ids of the tasks that pass as the kernel holds them."""
+        passing = set()
+        for exercise in exercises:
+            if held := [t.name for t in exercise.tasks if self._kernel.holds(exercise, t.name)]:
+                workspace = self._kernel.workspace(saved, exercise)
+                results = self._progress.check(workspace, exercise, held).results
+                passing |= {results[task].id for task in held if results[task].status == "passed"}
+        return passing
+
+    def _remarks(self, saved: Workspace, exercise: Exercise, result: TaskResult) -> list[str]:
+        """Where the kernel and the saved files do not have the same version of a task."""
+        task = result.task
+        if cause := self._kernel.unsent.get(task):
+            return [
+                f"The kernel's `{task}` cannot be copied ({cause}), so the saved one was judged."
+            ]
+        if result.status == "passed":
+            return []
+        versions = saved.student_code(exercise).versions(exercise, task)
+        if self._kernel.holds(exercise, task):
+            return [
+                f"{version.place} has another `{task}`. Grading takes the better one. "
+                f"To check that one here, run `del {task}` first."
+                for version in versions[:1]
+                if not version.script.is_notebook
+            ]
+        if result.status != "todo":
+            return []
+        if meaning := self._kernel.meaning_of(task):
+            return [f"Here `{task}` is now {meaning}. Run the cell that has your own again."]
+        return [
+            f"It is written in {version.place}. Run that cell, and then this one again."
+            for version in versions[:1]
+            if version.script.is_notebook
+        ]
 
     def _saved(self) -> Workspace:
         return find_workspace(self._start / os.environ.get(WORKSPACE_SETTING, ""))
@@ -150,7 +208,7 @@ class LessonMagics(Magics):
         return beside or exercises
 
     def _first_unsolved(self, saved: Workspace, exercise: Exercise) -> Task | None:
-        results = self._progress.results(self._live.laid_over(saved, exercise), exercise)
+        results = self._progress.results(self._kernel.workspace(saved, exercise), exercise)
         pairs = zip(exercise.tasks, results, strict=True)
         return next((task for task, result in pairs if result.status != "passed"), None)
 
@@ -170,15 +228,6 @@ def _debug(said: str) -> str:
     if re.fullmatch(r"q|quit|exit", command.strip()):
         raise KeyboardInterrupt
     return command
-
-
-def _is_unsaved(live: Workspace, exercise: Exercise) -> bool:
-    """Whether the cells that were run give another answer than the saved ones do."""
-    code = [
-        [part.code.strip() for part in each.parts()]
-        for each in (live.program(exercise), replace(live, live=None).program(exercise))
-    ]
-    return not live.is_notebook_alone and sorted(code[0]) != sorted(code[1])
 
 
 def _validate(workspace: Workspace, exercise: Exercise, task: str, failure: str) -> None:

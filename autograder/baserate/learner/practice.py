@@ -1,10 +1,12 @@
 """The checks under a learner's own pytest, which chooses them, and reports each one."""
 
+from collections import defaultdict
 from functools import partial
 from typing import Any
 
 import pytest
 
+from baserate.checks.call_log import Body
 from baserate.checks.fixtures import CHECK
 from baserate.checks.rules import Check
 from baserate.exercise.catalog import Exercise, Task
@@ -35,23 +37,25 @@ class Practice(Collector):
         # By task's id.
         self.scores: dict[str, Score] = {}
         self._explanations: dict[str, Explanation] = {}
+        # The checks that have been run, which another version of the task must pass too.
+        self._run_so_far: dict[str, list[tuple[Check, Body]]] = defaultdict(list)
         # The tasks that have no verdict, because of Ctrl-C or a broken check.
         self._cut_short: set[str] = set()
         # The node ids of the checks whose failure the scoreboard accounts for.
         self.explained: set[str] = set()
 
     def scoreboard(self) -> Scoreboard:
-        results = [
-            score.result(self._explanations.get(task))
-            for task, score in self.scores.items()
-            if task not in self._cut_short
-        ]
+        results = []
+        for task, score in self.scores.items():
+            if task not in self._cut_short:
+                results.append(result := score.result(self._explanations.get(task)))
+                result.origin = self._driver.versions.origin(score.exercise, score.task.name)
         return Scoreboard(self._workspace, results, self._driver.warnings)
 
     def call_check(self, item: pytest.Function, arguments: dict[str, Any]) -> None:
         check, body = item.stash[CHECK], partial(item.obj, **arguments)
         try:
-            verdict = self._driver.judge(check, body, self.scores[check.task_id])
+            verdict = self._judge(check, body)
         except (Exception, KeyboardInterrupt):
             self._cut_short.add(check.task_id)
             raise
@@ -77,7 +81,7 @@ class Practice(Collector):
             return
         for item in session.items:
             if CHECK in item.stash:
-                answer = self._driver.answer(item.stash[CHECK].exercise)
+                answer = self._driver.versions.usual_answer(item.stash[CHECK].exercise)
                 if not answer.program.is_untouched:
                     self._runner.prepare_for(answer)
 
@@ -96,13 +100,33 @@ class Practice(Collector):
         self._runner.close()
         self._unselected.close()
 
+    def _judge(self, check: Check, body: Body) -> Verdict:
+        """At a task's first failure, or a loss of points, its other versions get their turn."""
+        present = self.scores[check.task_id]
+        has_failed_before = not present.is_flawless
+        verdicts = {present: self._driver.judge(check, body, present)}
+        self._run_so_far[check.task_id].append((check, body))
+        if verdicts[present].is_flawless or (has_failed_before and check.is_visible):
+            return verdicts[present]
+
+        def judge_a_version() -> Score:
+            score = self.new_score(present.exercise, present.task)
+            for each, its_body in self._run_so_far[check.task_id]:
+                if score.needs(each):
+                    verdicts[score] = self._driver.judge(each, its_body, score)
+            return score
+
+        best = self.scores[check.task_id] = self._driver.versions.best(present, judge_a_version)
+        return verdicts[best]
+
     def _begin_task(self, check: Check) -> Score:
         task = next(task for task in check.exercise.tasks if task.name == check.task)
         score = self.scores[check.task_id] = self.new_score(check.exercise, task)
         self._driver.may_pause.add(check.task_id)
         if self._is_debugged:
             self._driver.debugged.add(check.task_id)
-        if check.is_visible and self._driver.answer(check.exercise).program.is_untouched:
+        program = self._driver.versions.usual_answer(check.exercise).program
+        if check.is_visible and program.is_untouched:
             score.add(check, Verdict("todo"))
         return score
 

@@ -11,7 +11,7 @@ from baserate.judge.process import Debug, JudgeProcess
 from baserate.judge.suite import Suite
 from baserate.learner.scoreboard import Scoreboard
 from baserate.results import TaskResult
-from baserate.work.program import Program
+from baserate.work.program import Position, Program
 from baserate.work.workspace import Workspace
 
 
@@ -19,15 +19,11 @@ from baserate.work.workspace import Workspace
 class Checked:
     """What the checks found in one exercise's code."""
 
-    program: Program
+    programs: list[Program]
     results: dict[str, TaskResult] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
-    # Whether its top level hung or crashed, so that the checks left it out.
-    definitions_only: bool = False
-
-    @property
-    def program_as_loaded(self) -> Program:
-        return replace(self.program, definitions_only=self.definitions_only)
+    # The top-level statements that hung or crashed.
+    left_out: frozenset[Position] = frozenset()
 
 
 class Progress:
@@ -78,9 +74,10 @@ class Progress:
         return self._judge
 
     def _so_far(self, workspace: Workspace, exercise: Exercise) -> Checked:
-        program, checked = workspace.program(exercise), self._checked.get(exercise.name)
-        if checked is None or checked.program != program:
-            checked = self._checked[exercise.name] = Checked(program)
+        programs = workspace.student_code(exercise).programs(exercise)
+        checked = self._checked.get(exercise.name)
+        if checked is None or checked.programs != programs:
+            checked = self._checked[exercise.name] = Checked(programs)
         return checked
 
     def _job(self, workspace: Workspace, exercise: Exercise, tasks: Sequence[str]) -> Job:
@@ -100,4 +97,4 @@ def _take(graded: Graded, checked: Checked) -> None:
         raise UserError(graded.result.notes[0])
     checked.results |= {result.task: result for result in graded.result.tasks}
     checked.warnings = graded.result.warnings
-    checked.definitions_only = checked.program.module in graded.definitions_only
+    checked.left_out |= graded.left_out

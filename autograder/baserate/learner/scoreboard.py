@@ -16,6 +16,7 @@ _MARKS: dict[Status, tuple[str, int]] = {
     "todo": (".", 2),
     "waiting": ("~", 33),
 }
+_HAND_IN = "To hand in, run `baserate pack`."
 _WRONG_MARK = ("x", 31)
 _LESS_URGENT: dict[Status, int] = {"todo": 1, "waiting": 2}
 
@@ -82,10 +83,10 @@ class Scoreboard:
     def _notes(self) -> Iterator[str]:
         """On where the code was taken from."""
         workspace = self._workspace
-        for exercise, _ in self._by_exercise():
-            choices = workspace.student_code(exercise).choices_with_cells(exercise)
-            yield from (choice.note for choice in choices.values() if choice.note)
-            if not choices and exercise.name not in workspace.submission.answers:
+        for exercise, results in self._by_exercise():
+            yield from (result.origin.note for result in results if result.origin.note)
+            is_missing = exercise.name not in workspace.submission.answers
+            if is_missing and all(result.status == "todo" for result in results):
                 file = shown_path(workspace.answer_file(exercise))
                 yield f"{file} is missing. `baserate reset {exercise.name}` makes a new one."
 
@@ -106,9 +107,9 @@ class Scoreboard:
                 return "All of these pass. Next: run plain `pytest` to see what is left."
             asked = sum(len(questions_of(each)) for each in self._workspace.exercises)
             if not asked:
-                return "Every task passes."
+                return f"Every task passes. {_HAND_IN}"
             questions = "questions" if asked > 1 else "question"
-            return f"Every task passes. Next: the written {questions}."
+            return f"Every task passes. Next: the written {questions}. {_HAND_IN}"
         if result.waiting_for:
             exercise, task = self._tasks[result.waiting_for[0]]
             return f"Next: make {task.name} pass, in {self._place(exercise, task)}"
@@ -124,9 +125,9 @@ class Scoreboard:
         return step
 
     def _place(self, exercise: Exercise, task: Task) -> str:
-        choice = self._workspace.student_code(exercise).choices_with_cells(exercise).get(task.name)
-        if choice and choice.excerpt:
-            return choice.place
+        places = (r.origin.place for r in self._results if r.id == f"{exercise.name}.{task.name}")
+        if (place := next(places, "")) not in ("", exercise.module_file):
+            return place
         return shown_path(self._workspace.answer_file(exercise))
 
 

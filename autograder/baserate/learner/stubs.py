@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from baserate.exercise.built import read_built
 from baserate.exercise.catalog import Exercise
-from baserate.work.cells import statements_in
+from baserate.work.scopes import names_set
 
 
 class StubParts(NamedTuple):
@@ -18,12 +18,15 @@ class StubParts(NamedTuple):
 
 def stub_parts(exercise: Exercise) -> StubParts:
     stub = read_built(exercise).stub
-    rules, tasks, shared = ast.get_docstring(ast.parse(stub)), dict[str, str](), []
+    tree = ast.parse(stub)
+    rules, tasks, shared = ast.get_docstring(tree), dict[str, str](), []
     names = {task.name for task in exercise.tasks}
-    for statement in statements_in(stub)[bool(rules) :]:
-        own = names & statement.binds
-        tasks |= dict.fromkeys(own, statement.text)
+    for statement in tree.body[bool(rules) :]:
+        first = min(each.lineno for each in [statement, *getattr(statement, "decorator_list", [])])
+        text = "\n".join(stub.split("\n")[first - 1 : statement.end_lineno])
+        own = names & names_set(statement)
+        tasks |= dict.fromkeys(own, text)
         if not own:
-            shared.append(statement.text)
+            shared.append(text)
     in_order = {task.name: tasks.get(task.name, "") for task in exercise.tasks}
     return StubParts(rules or "", "\n".join(shared), in_order)

@@ -8,7 +8,6 @@ from baserate.learner.hand_in import table, written_answers
 from baserate.learner.panels import Panel, Tone
 from baserate.learner.stubs import stub_parts
 from baserate.results import STATUS_WORDS, Status, TaskResult
-from baserate.work.choice import Choice
 from baserate.work.workspace import Workspace
 
 IN_COLAB = "choose File > Download > Download .ipynb, and upload that one file"
@@ -21,23 +20,22 @@ def task_panel(
     exercise: Exercise,
     result: TaskResult,
     warnings: Sequence[str],
-    choice: Choice | None,
+    remarks: Sequence[str],
 ) -> Panel:
+    """`remarks` are on what the kernel holds."""
     explanation = result.explanation
     panel = Panel(f"{result.task}: {STATUS_WORDS[result.status]}", _TONES.get(result.status, "bad"))
     if result.status == "todo":
-        _say_how_to_begin(panel, workspace, exercise, result.task, choice)
+        _say_how_to_begin(panel, workspace, exercise, result.task, remarks)
     elif result.status == "waiting":
         panel.say(explanation.message)
     elif result.status != "passed":
         panel.show(explanation.message).say(explanation.diagnosis or "")
     if explanation.printed:
         panel.say("Your code printed:").show("\n".join(explanation.printed))
-    panel.say(*warnings, choice.note if choice else "")
-    if choice and choice.note and workspace.is_notebook_alone:
-        panel.say("If both cells are still there, delete one: the lower is the one that is graded.")
-    if choice and result.status != "passed":
-        panel.say(_what_was_read(workspace, exercise, choice))
+    panel.say(*warnings, *remarks, result.origin.note)
+    if result.status not in ("passed", "todo"):
+        panel.say(_what_was_read(workspace, exercise, result))
     if result.status == "failed":
         panel.say(f"More help: run `%hint {exercise.name} {result.task}` in a new cell.")
     return panel
@@ -70,16 +68,18 @@ def _after(workspace: Workspace, exercise: Exercise) -> str:
     if later := workspace.exercises[workspace.exercises.index(exercise) + 1 :]:
         steps.append(f"go on to lesson {later[0].number}, {later[0].manifest.title}")
     elif workspace.is_notebook_alone:
-        steps.append(IN_COLAB)
+        steps.append(f"run `%pack` for a last check. Then {IN_COLAB}")
     else:
         steps.append("save, and hand in: press Submit in Assignment List, or run `%pack` for a zip")
     return ". Then ".join(steps)
 
 
 def _say_how_to_begin(
-    panel: Panel, workspace: Workspace, exercise: Exercise, task: str, choice: Choice | None
+    panel: Panel, workspace: Workspace, exercise: Exercise, task: str, remarks: Sequence[str]
 ) -> None:
-    if choice:
+    if remarks:
+        return
+    if workspace.student_code(exercise).versions(exercise, task):
         panel.say(
             "A part of it, or something that it calls, still has `raise NotImplementedError`."
         )
@@ -95,10 +95,12 @@ def _say_how_to_begin(
         panel.show(parts.tasks[task], "Its stub, to copy into a cell")
 
 
-def _what_was_read(workspace: Workspace, exercise: Exercise, choice: Choice) -> str:
-    if choice.excerpt:
-        return f"This is the one in {choice.place}. After an edit there, run that cell first."
-    saved = time.localtime(workspace.answer_file(exercise).stat().st_mtime)
-    return (
-        f"This is {choice.place} as saved at {time.strftime('%X', saved)}. After an edit, save it."
-    )
+def _what_was_read(workspace: Workspace, exercise: Exercise, result: TaskResult) -> str:
+    place, file = result.origin.place, workspace.answer_file(exercise)
+    if result.id in workspace.held:
+        where = f"the one from {place}" if place.startswith("cell") else "what the kernel holds"
+        return f"This is {where}. After an edit, run its cell again."
+    if place == file.name and file.exists():
+        saved = time.strftime("%X", time.localtime(file.stat().st_mtime))
+        return f"This is {place} as saved at {saved}. After an edit, save it."
+    return f"This is the one in {place}, as it is saved." if place else ""

@@ -11,7 +11,8 @@ import numpy as np
 from baserate.explanation import Explanation
 from baserate.lms.roster import Person
 from baserate.results import TaskResult
-from baserate.work.statements import UNREADABLE, Definition
+from baserate.work.reading import UNREADABLE
+from baserate.work.statements import Definition
 
 # A student called Max does not give themselves away by calling max().
 _PYTHON_WORDS = {*keyword.kwlist, *dir(builtins), *dir(np)}

@@ -1,28 +1,67 @@
-"""Getting an answer into a host, though its top level may hang or crash."""
+"""Getting an answer into a host, though a statement at its top level may hang or crash."""
 
 from collections.abc import Iterable
 from dataclasses import replace
 
 from baserate.runner import plotting
-from baserate.runner.protocol import Host, NoResult
-from baserate.work.program import Program, imported_names
+from baserate.runner.protocol import Host, Loaded, NoResult
+from baserate.work.program import Position, Program, imported_names
+
+# After this many stops every demo is left out, and after twice as many the answer is given up.
+_MAX_STOPS = 3
+
+
+class Stops:
+    """The top-level statements of one student that ended a worker. Each is paid for once."""
+
+    def __init__(self) -> None:
+        self.left_out: set[Position] = set()
+        self.given_more_time: set[Position] = set()
+        # What to say of each that was stopped in a module.
+        self.warnings: list[str] = []
+        self._count = 0
+
+    def applied_to(self, program: Program) -> Program:
+        if not self.left_out and not self.given_more_time:
+            return program
+        left_out, given_more_time = frozenset(self.left_out), frozenset(self.given_more_time)
+        return replace(program, left_out=left_out, given_more_time=given_more_time)
+
+    def note(self, statement: Position, failure: NoResult, program: Program) -> None:
+        is_slow, demos = failure.kind == "timeout", program.demos()
+        if is_slow and statement not in demos and statement not in self.given_more_time:
+            self.given_more_time.add(statement)
+            return
+        self.left_out.add(statement)
+        self._count += 1
+        if self._count >= _MAX_STOPS:
+            self.left_out |= demos
+        modules = {script.path for script in program.scripts() if not script.is_notebook}
+        if statement.filename in modules:
+            happened = "did not finish" if is_slow else "crashed"
+            lines = [f"A line outside your functions {happened}, and was skipped:"]
+            lines += map(str, program.places([statement[:2]]))
+            self.warnings.append("\n".join(lines))
 
 
 class Answer:
-    """A program, and what running it has shown, so that a hang at its top level is paid for once.
+    """A program, and what running it has shown.
 
     `references` are the modules whose tasks may stand in for its own.
     """
 
-    def __init__(self, program: Program, references: Iterable[bytes] = ()) -> None:
-        self.program = program
-        # They come from a load that followed no input, so they are safe to show.
-        self.warnings: list[str] = []
+    def __init__(
+        self, program: Program, references: Iterable[bytes] = (), stops: Stops | None = None
+    ) -> None:
+        self.program, self.stops = program, stops or Stops()
+        # It comes from a load that followed no input, so it is safe to show.
+        self.loaded: Loaded | None = None
         # Whether it has tried to use a plotting library.
         self.plots = False
-        code = [*(part.code for part in program.parts()), *references]
-        self._imported = set[str]().union(*map(imported_names, code))
-        self._is_new = True
+        self._imported = set[str]().union(
+            *(script.imported_names() for script in program.scripts()),
+            *map(imported_names, references),
+        )
         self._hopeless: NoResult | None = None
 
     @property
@@ -33,28 +72,23 @@ class Answer:
         if self.plots:
             wanted |= plotting.LIBRARIES - {"matplotlib"}
             always.add(plotting.PYPLOT)
+        if self.program.has_held_tasks:
+            always.add("cloudpickle")
         return frozenset(always | (wanted & self._imported))
 
     def load_into(self, host: Host) -> None:
-        if self._hopeless:
-            raise self._hopeless
-        try:
-            errors = host.load(self.program)
-        except NoResult as failure:
-            if failure.kind == "unloadable" or self.program.definitions_only:
-                self._hopeless = failure
-                raise
-            happened = "did not finish" if failure.kind == "timeout" else "crashed"
-            self.warnings.append(
-                f"The code outside the functions of {self.program.module}.py {happened}, "
-                "so only its definitions were loaded."
-            )
-            self.program = replace(self.program, definitions_only=True)
-            self.load_into(host)
-            return
-        if self._is_new:
-            self._is_new = False
-            self.warnings += [
-                f"A line outside your functions failed and was skipped:\n{error}"
-                for error in errors
-            ]
+        stops = 0
+        while not self._hopeless:
+            self.program = self.stops.applied_to(self.program)
+            try:
+                loaded = host.load(self.program)
+            except NoResult as failure:
+                stops += 1
+                if failure.statement is None or stops > 2 * _MAX_STOPS:
+                    self._hopeless = failure
+                else:
+                    self.stops.note(failure.statement, failure, self.program)
+            else:
+                self.loaded = self.loaded or loaded
+                return
+        raise self._hopeless

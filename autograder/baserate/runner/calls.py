@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from baserate.runner.protocol import Form, StandIn
-from baserate.work.program import MODULE_PREFIX
+from baserate.work.program import is_students
 
 _KINDS = {"list": list, "tuple": tuple, "array": np.ndarray}
 Function = Callable[..., Any]
@@ -22,6 +22,7 @@ class Calls:
         self._report = report
         self._references: dict[str, Any] = {}
         self._classes: dict[str, type] = {}
+        self._methods: set[Function] = set()
         self.begin("", {})
 
     def begin(self, checked: str, stand_ins: Mapping[str, StandIn]) -> None:
@@ -33,9 +34,9 @@ class Calls:
         if not isinstance(definition, type):
             return self._followed(task, definition, None) if callable(definition) else definition
         self._classes[task] = definition
-        if definition.__module__.startswith(MODULE_PREFIX):
+        if is_students(definition.__module__):
             for name, method in list(vars(definition).items()):
-                if isfunction(method):
+                if isfunction(method) and method not in self._methods:
                     setattr(definition, name, self._followed_method(task, method, name, is_blank))
         return definition
 
@@ -53,6 +54,7 @@ class Calls:
                 return own(*args, **kwargs)
             return followed(*args, **kwargs)
 
+        self._methods.add(method)
         return method
 
     def _followed(self, task: str, own: Function, method: str | None) -> Function:

@@ -7,12 +7,13 @@ import pickle
 import sys
 import tempfile
 from contextlib import chdir
+from dataclasses import replace
 from pathlib import Path
 
 from baserate.runner import wire
 from baserate.runner.answer import Answer
 from baserate.runner.interpreter import Interpreter
-from baserate.runner.protocol import Form, Reply, Request, Start
+from baserate.runner.protocol import Form, Loaded, Reply, Request, Start
 from baserate.runner.restrictions import ANSWER_SETTINGS, Surroundings
 from baserate.work.program import Program
 
@@ -41,7 +42,9 @@ class DebuggingHost:
             self._loaded = answer
         self.begin(start)
 
-    def load(self, program: Program) -> list[str]:
+    def load(self, program: Program) -> Loaded:
+        if any(script.is_notebook for script in program.scripts()):  # Nothing could stop a demo.
+            program = replace(program, left_out=program.demos())
         self.program = program
         with chdir(self._scratch.name):
             return self._interpreter.load(program)

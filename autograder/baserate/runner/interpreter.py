@@ -10,36 +10,47 @@ from baserate.feedback.errors.observer import Observer
 from baserate.runner import wire
 from baserate.runner.arguments import Arguments
 from baserate.runner.calls import Calls
-from baserate.runner.loading import Loader, NotDefined, headline
+from baserate.runner.loading import Loader, headline, stack_of
 from baserate.runner.plotting import close_figures
-from baserate.runner.protocol import LEFT_OVER, MAX_LOAD_ERRORS, Action, Form, Kind, NoResult, Start
+from baserate.runner.protocol import (
+    LEFT_OVER,
+    MAX_LOAD_ERRORS,
+    Action,
+    Form,
+    Kind,
+    Loaded,
+    NoResult,
+    Start,
+)
 from baserate.runner.restrictions import Refused, Surroundings
+from baserate.runner.script_run import NotDefined
 from baserate.values import Handle, TooLarge, plain
-from baserate.work.program import Program
-from baserate.work.statements import UNREADABLE
+from baserate.work.program import Position, Program
 
 
 class Interpreter:
-    """`report_call` is told at once of each other task that the answer calls."""
+    """It tells at once of each other task that is called, and each statement that is loaded."""
 
     def __init__(
-        self, surroundings: Surroundings, report_call: Callable[[str, Form], None]
+        self,
+        surroundings: Surroundings,
+        report_call: Callable[[str, Form], None],
+        announce: Callable[[Position], None] = lambda position: None,
     ) -> None:
+        self._announce = announce
         self._surroundings, self._calls = surroundings, Calls(report_call)
         self._task, self._is_public = "", False
 
-    def load(self, program: Program) -> list[str]:
-        """Returns the errors at the top level of its modules."""
-        if program.module not in program.sources:
-            raise NoResult("unloadable", f"{program.module}.py is missing.")
+    def load(self, program: Program) -> Loaded:
+        if program.is_missing:
+            raise NoResult("unloadable", f"{program.exercise}.py is missing.")
         self._program = program
-        loader = self._loader = Loader(program, self._surroundings, self._calls)
+        loader = self._loader = Loader(program, self._surroundings, self._calls, self._announce)
         _seed_everything()
-        try:
-            self._objects: list[Any] = [loader.load()]
-        except UNREADABLE as error:
-            raise NoResult("unloadable", headline(error), places=loader.places(error)) from None
-        return list(dict.fromkeys(map(loader.describe, loader.errors[:MAX_LOAD_ERRORS])))
+        main = loader.load()
+        self._objects: list[Any] = [main.module]
+        errors = map(loader.describe, loader.records.errors[:MAX_LOAD_ERRORS])
+        return Loaded(list(dict.fromkeys(errors)), main.last_cells)
 
     def begin(self, start: Start) -> None:
         self._task, self._is_public = start.task.partition(".")[2], start.is_public
@@ -87,15 +98,18 @@ class Interpreter:
     def _failure(self, error: BaseException) -> NoResult:
         loader = self._loader
         kind: Kind = "raised"
-        if isinstance(error, NameError) and error.name in loader.undefined:
-            kind, error = "unloadable", loader.undefined[error.name]
+        if isinstance(error, NotDefined) and error.__cause__:
+            kind, error = "unloadable", error.__cause__
+        elif isinstance(error, NameError) and error.name in loader.records.undefined:
+            kind, error = "unloadable", loader.records.undefined[error.name]
         classes = [base.__name__ for base in type(error).__mro__]
-        if isinstance(error, NotImplementedError) and loader.is_left_over(error):
+        is_to_do = isinstance(error, NotImplementedError)
+        if is_to_do and loader.records.is_written_at(*stack_of(error)[-1]):
             return NoResult("raised", headline(error), [*classes, LEFT_OVER], loader.places(error))
         for error_type, its_kind in _KINDS:
             if isinstance(error, error_type):
                 kind = its_kind
-        misnamed = self._program.sources[self._program.module].misnamed
+        misnamed = self._program.misnamed
         if kind == "todo" and self._task in misnamed:
             return NoResult("unloadable", misnamed[self._task])
         if kind in ("todo", "too_large"):
@@ -107,6 +121,7 @@ _KINDS: tuple[tuple[type[BaseException], Kind], ...] = (
     (NotImplementedError, "todo"),
     (NotDefined, "todo"),
     (Refused, "unloadable"),
+    (SyntaxError, "unloadable"),
     (SystemExit, "exited"),
     (MemoryError, "memory"),
     (TooLarge, "too_large"),

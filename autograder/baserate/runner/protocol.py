@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple, Protocol
 
 from baserate.explanation import Place
 from baserate.values import Handle
-from baserate.work.program import Program
+from baserate.work.program import Position, Program
 
 MODULE = Handle(0, "module")
 MAX_LOAD_ERRORS = 3
@@ -53,6 +53,13 @@ class Request(NamedTuple):
     kwargs: dict[str, Any]
 
 
+class Loaded(NamedTuple):
+    # At the top level of its modules.
+    errors: list[str]
+    # For each task that a notebook writes, the cells after which it may be at its best.
+    last_cells: dict[str, list[int]]
+
+
 class Reply(NamedTuple):
     value: Any
     changed_argument: str | None = None
@@ -78,6 +85,8 @@ class NoResult(Exception):
     advice: tuple[str, str] | None = None
     # The mistake that a check knows this error to prove.
     mistake: str | None = None
+    # The top-level statement that was running, if it ended the worker.
+    statement: Position | None = None
 
     def __str__(self) -> str:
         return self.error or self.kind
@@ -109,8 +118,7 @@ class Host(Protocol):
     # Whether it can stop an answer that never ends.
     is_timed: bool
 
-    def load(self, program: Program) -> list[str]:
-        """Returns the errors at the top level of its modules."""
+    def load(self, program: Program) -> Loaded: ...
 
     def begin(self, start: Start) -> None: ...
 

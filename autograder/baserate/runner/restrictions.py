@@ -19,7 +19,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from baserate.runner.plotting import LoadPlotting, is_plotting
-from baserate.work.program import MODULE_PREFIX
+from baserate.work.program import NOTEBOOK, is_students
 
 # Libraries read these as they load. With them, `n_jobs` starts no process and a plot no window.
 ANSWER_SETTINGS = {"JOBLIB_MULTIPROCESSING": "0", "MPLBACKEND": "agg"}
@@ -35,7 +35,7 @@ _REFUSED_EVENTS = {
 # Each of these changes the files that its first arguments name: this many of them.
 _CHANGING_EVENTS = {
     "os.chmod": 1, "os.link": 2, "os.mkdir": 1, "os.remove": 1, "os.rename": 2, "os.rmdir": 1,
-    "os.symlink": 2, "os.truncate": 1, "os.utime": 1, "shutil.rmtree": 1,
+    "os.symlink": 2, "os.truncate": 1, "os.utime": 1, "shutil.rmtree": 1, "sqlite3.connect": 1,
 }  # fmt: skip
 # Every pool, queue and process imports one of these as it starts.
 _PROCESS_MODULES = ("multiprocessing.synchronize", "multiprocessing.popen_")
@@ -48,8 +48,11 @@ class Surroundings(NamedTuple):
     """Where an answer runs."""
 
     scratch: Path
-    # A debugger needs files, sockets and libraries, so then only the answer's imports are held.
+    # A debugger needs files, sockets and libraries. So then only the answer's imports are held,
+    # and what its top level would change.
     is_debugged: bool = False
+    # Then every other thread is the answer's too.
+    is_a_worker: bool = False
     # None where the plotting libraries can simply be imported.
     load_plotting: LoadPlotting | None = None
 
@@ -73,10 +76,16 @@ class Restrictions:
     ) -> None:
         self._allowed, self._import_own = allowed, import_own
         self._scratch, self.is_debugged = surroundings.scratch, surroundings.is_debugged
+        self._is_a_worker, self.is_loading = surroundings.is_a_worker, False
 
     @contextmanager
-    def applied(self) -> Iterator[None]:
+    def applied(self, is_loading: bool = False) -> Iterator[None]:
+        global _in_other_threads
         _listen_to_audit_events()
+        self.is_loading = is_loading
+        if self._is_a_worker:
+            _active.set(None)
+            _in_other_threads = self
         before = builtins.__import__, importlib.import_module
         builtins.__import__, importlib.import_module = _import, _import_module
         try:
@@ -86,11 +95,14 @@ class Restrictions:
         finally:
             builtins.__import__, importlib.import_module = before
 
-    def import_for_answer(self, module: str, really: Callable[[], Any]) -> Any:
+    def import_for_answer(
+        self, module: str, really: Callable[[], Any], binds_package: bool = False
+    ) -> Any:
+        """`import utils.stats` binds the package."""
         if self._is_allowed(module):
             return _unrestricted(really)
         if own := self._import_own(module):
-            return own
+            return self._import_own(module.partition(".")[0]) if binds_package else own
         raise Refused(module.partition(".")[0] or "A package", self._allowed)
 
     def import_for_library(self, module: str, really: Callable[[], Any]) -> Any:
@@ -133,7 +145,8 @@ def _unrestricted(importing: Callable[[], Any]) -> Any:
         return importing()
 
 
-_active: ContextVar[Restrictions | None] = ContextVar("restrictions", default=None)
+_active: ContextVar[Restrictions | None] = ContextVar("restrictions")
+_in_other_threads: Restrictions | None = None
 
 
 @contextmanager
@@ -151,8 +164,10 @@ def _import(
     def really() -> Any:
         return _real_import(name, globals, locals, fromlist, level)
 
-    if (restrictions := _active.get()) is None:
+    if (restrictions := _active.get(None)) is None:
         return really()
+    if globals and globals.get("__name__") == NOTEBOOK:  # A function that came from a kernel.
+        return restrictions.import_for_answer(name, really, binds_package=not fromlist)
     module = resolve_name("." * level + name, globals.get("__package__")) if level else name
     return restrictions.import_for_library(module, really)
 
@@ -161,23 +176,23 @@ def _import_module(name: str, package: str | None = None) -> Any:
     def really() -> Any:
         return _real_import_module(name, package)
 
-    if (restrictions := _active.get()) is None:
+    if (restrictions := _active.get(None)) is None:
         return really()
-    if sys._getframe(1).f_globals.get("__name__", "").startswith(MODULE_PREFIX):
+    if is_students(sys._getframe(1).f_globals.get("__name__")):
         return restrictions.import_for_answer(name, really)
     return restrictions.import_for_library(resolve_name(name, package), really)
 
 
 def _audit(event: str, arguments: tuple[Any, ...]) -> None:
-    restrictions = _active.get()
-    if restrictions is None or restrictions.is_debugged:
+    restrictions = _active.get(_in_other_threads)
+    if restrictions is None or (restrictions.is_debugged and not restrictions.is_loading):
         return
     if event in _REFUSED_EVENTS:
         raise PermissionError(_REFUSED_EVENTS[event])
-    if event == "open":
-        is_writing = arguments[2] & (os.O_WRONLY | os.O_RDWR)
-        check = restrictions.check_writing if is_writing else restrictions.check_reading
-        _check_paths(check, arguments[:1])
+    if event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC):
+        _check_paths(restrictions.check_writing, arguments[:1])
+    elif event == "open" and not restrictions.is_debugged:
+        _check_paths(restrictions.check_reading, arguments[:1])
     elif event in _CHANGING_EVENTS:
         _check_paths(restrictions.check_writing, arguments[: _CHANGING_EVENTS[event]])
 

@@ -10,11 +10,12 @@ from baserate.feedback.errors.advice import PREFIX
 from baserate.runner import wire
 from baserate.runner.answer import Answer
 from baserate.runner.launcher import Launcher, Placement, WorkerProcess
-from baserate.runner.limits import LOAD_SECONDS, PLOT_SECONDS
+from baserate.runner.limits import DEMO_SECONDS, LOAD_SECONDS, PLOT_SECONDS
 from baserate.runner.protocol import (
     MAX_LOAD_ERRORS,
     Form,
     Kind,
+    Loaded,
     NeedsDebugger,
     NeedsPlotting,
     NoResult,
@@ -25,7 +26,7 @@ from baserate.runner.protocol import (
 from baserate.runner.sandbox.system import out_of_memory_kills
 from baserate.runner.stop_trace import stopped_at
 from baserate.runner.watchdog import Allowance, Watchdog, kill
-from baserate.work.program import Program
+from baserate.work.program import Position, Program
 
 
 class Runner:
@@ -41,6 +42,8 @@ class Runner:
         self._worker: WorkerProcess | None = None
         self._unsent: Start | None = None
         self._ending: Exception = NoResult("died")
+        self._is_loading = False
+        self._statement: Position | None = None
         self.called: dict[str, Form] = {}
         self.printed: list[str] = []
         # A thread that an answer left running would use up the next task's time.
@@ -70,15 +73,24 @@ class Runner:
             self.load(wanted)
         self.begin(start)
 
-    def load(self, program: Program) -> list[str]:
+    def load(self, program: Program) -> Loaded:
         self.program = program
-        self._tasks = {f"{name}.{task}" for name, its in program.tasks.items() for task in its}
+        self._tasks = program.task_ids
         if self._worker is None:
             self._kills = out_of_memory_kills()
             self._worker = self.prepare_for(self._answer).start()
         self._allow(LOAD_SECONDS)
-        errors = self._exchange(program).value
-        return _texts(errors, MAX_LOAD_ERRORS, 2000) if isinstance(errors, list) else []
+        self._is_loading, self._statement = True, None
+        try:
+            reply = self._exchange(program)
+        except NoResult as failure:
+            failure.statement = self._statement
+            raise
+        finally:
+            self._is_loading = False
+        if any(script.is_notebook for script in program.scripts()):
+            self.printed.clear()  # What the cells print is under them already.
+        return _loaded(reply.value, program)
 
     def begin(self, start: Start) -> None:
         self._start = self._unsent = start  # It goes with the next request.
@@ -140,6 +152,8 @@ class Runner:
                 self.called[task] = form
             case [str("printed"), str(text)] if self._placement.at_home:
                 self.printed.append(text)
+            case [str("running"), str(file), int(line), int(column)]:
+                self._note_statement(Position(file, line, column))
             case [str("threads")]:
                 self.has_threads = True
             case [str("breakpoint")] if not self._start.may_pause:
@@ -147,6 +161,12 @@ class Runner:
             case _:
                 return False
         return True
+
+    def _note_statement(self, statement: Position) -> None:
+        if self._is_loading:  # A function may import a module too, in its check's own time.
+            self._statement = statement
+            has_more_time = statement in self.program.given_more_time
+            self._allowance.leave(LOAD_SECONDS if has_more_time else DEMO_SECONDS, LOAD_SECONDS)
 
     def _why_it_ended(self, last_message: Any, allowance: Allowance) -> Exception:
         match last_message:
@@ -159,6 +179,21 @@ class Runner:
         if not allowance.broken_limit and out_of_memory_kills() > self._kills:
             return GraderFault("The answer was killed before it reached its own limit of memory.")
         return NoResult(allowance.broken_limit or "died")
+
+
+def _loaded(value: Any, program: Program) -> Loaded:
+    match value:
+        case [list(errors), dict(last_cells)]:
+            cells = range(len(program.main.sources))
+            return Loaded(
+                _texts(errors, MAX_LOAD_ERRORS, 2000),
+                {
+                    task: [each for each in its[:2] if type(each) is int and each in cells]
+                    for task, its in last_cells.items()
+                    if isinstance(its, list)
+                },
+            )
+    return Loaded([], {})
 
 
 def _failure(

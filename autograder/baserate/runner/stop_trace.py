@@ -39,7 +39,7 @@ def stopped_at(scratch: Path, program: Program) -> list[Place]:
             trace = file.read(_READ_CHARACTERS)
     except OSError:
         return []
-    filenames = {_as_in_a_trace(part.filename): part.filename for part in program.parts()}
+    filenames = {_as_in_a_trace(each.filename): each.filename for each in program.sources()}
     # The main thread comes last, and each thread has its innermost line first.
     for thread in reversed(trace.split("\n\n")):
         frames = re.findall(r'^  File "(.*)", line (\d{1,9}) ', thread, re.MULTILINE)

@@ -32,6 +32,10 @@ class Allowance:
         self._cpu: float | None = None
         self._spent = 0.0
 
+    def leave(self, seconds: float, in_all: float) -> None:
+        """Allow that much from now on, but no more than `in_all` from the start."""
+        self.seconds = min(self._spent + seconds, in_all)
+
     def tick(self) -> None:
         process = self.worker.process
         with process.oneshot():

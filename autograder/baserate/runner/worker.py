@@ -17,7 +17,7 @@ from baserate.runner.limits import PRINTED_BYTES
 from baserate.runner.protocol import Form, NoResult, Request, Start
 from baserate.runner.restrictions import Surroundings
 from baserate.runner.stop_trace import StopTrace
-from baserate.work.program import Program
+from baserate.work.program import Position, Program
 
 
 class Worker:
@@ -29,8 +29,8 @@ class Worker:
         self._room_to_print = PRINTED_BYTES
         self._output = self._new_output(passes_prints)
         load_plotting = None if plotting.PYPLOT in sys.modules else self._ask_for_plotting
-        self._surroundings = Surroundings(Path.cwd(), load_plotting=load_plotting)
-        self._interpreter = Interpreter(self._surroundings, self._report_call)
+        self._surroundings = Surroundings(Path.cwd(), is_a_worker=True, load_plotting=load_plotting)
+        self._interpreter = Interpreter(self._surroundings, self._report_call, self._announce)
         self._stop_trace = StopTrace(self._surroundings.scratch)
 
     def serve(self) -> NoReturn:
@@ -67,7 +67,7 @@ class Worker:
     def _reply(self, request: Program | Request) -> wire.Message:
         try:
             if isinstance(request, Program):
-                return wire.encode(["ok", self._interpreter.load(request), None, []])
+                return wire.encode(["ok", list(self._interpreter.load(request)), None, []])
             return self._interpreter.reply(*request)
         except NoResult as failure:
             details = [list(failure.classes), failure.places, failure.variables, failure.advice]
@@ -86,6 +86,9 @@ class Worker:
 
     def _report_call(self, task: str, form: Form) -> None:
         self._notify("called", task, form)
+
+    def _announce(self, position: Position) -> None:
+        self._notify("running", *position)
 
     def _report_breakpoint(self, *args: object, **kwargs: object) -> None:
         """If nobody is there to debug, the answer goes on as if it had none."""

@@ -1,15 +1,15 @@
-"""Which of a submission's modules answer an exercise, going by what they hold, then their names."""
+"""Which of a submission's modules is an exercise's own, going by what it holds, then its name."""
 
-import ast
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 from baserate.exercise.built import stub_of
 from baserate.exercise.catalog import Exercise
 from baserate.work.contents import MODULE_ENDING
-from baserate.work.statements import UNREADABLE, Definition, defined_names, is_written, parse
+from baserate.work.program import Source
+from baserate.work.reading import defined_names
+from baserate.work.statements import Definition, is_written
 
 # What browsers, file managers and Canvas add to a second copy of a file.
 COPY_MARKS = r"(?:\s*\(\d+\)|[- _]\d+|[- _]+copy|\.py)*"
@@ -18,29 +18,16 @@ EXACT, RENAMED, CONTAINED, UNRELATED = range(4)
 
 class Module:
     def __init__(self, path: str, code: bytes) -> None:
-        self.path, self.code = path, code
+        self.path, self.source = path, Source(path, code)
         self.stem = MODULE_ENDING.sub("", path.rpartition("/")[2])
         self.defined = defined_names(code)
-
-    @cached_property
-    def tree(self) -> ast.Module | None:
-        try:
-            return parse(self.code, self.path)
-        except UNREADABLE:
-            return None
-
-    def is_same_as(self, other: "Module") -> bool:
-        """But for comments and layout."""
-        if self.tree and other.tree:
-            return ast.dump(self.tree) == ast.dump(other.tree)
-        return self.code == other.code
 
     def written(self, exercise: Exercise) -> set[str]:
         """The tasks that it defines, other than as the stub does."""
         tasks = {task.name for task in exercise.tasks} & self.defined
-        if not tasks or not self.tree:
+        if not tasks:
             return tasks
-        latest = {node.name: node for node in self.tree.body if isinstance(node, Definition)}
+        latest = {n.name: n for n in self.source.statements if isinstance(n, Definition)}
         stub = stub_of(exercise)
         return {task for task in tasks if task not in latest or is_written(latest[task], stub)}
 
@@ -68,15 +55,11 @@ class Candidate:
         return not self.is_attempt, self.likeness, self.module.path.count("/")
 
 
-def candidates_for(
+def best_candidate(
     exercise: Exercise, modules: Sequence[Module], homes: Mapping[str, set[str]]
-) -> list[Candidate]:
-    """The best first, and no copies. `homes` has the exercises that each path is named after."""
-    distinct: list[Candidate] = []
-    for each in sorted(_candidates(exercise, modules, homes), key=lambda each: each.rank):
-        if not any(each.module.is_same_as(other.module) for other in distinct):
-            distinct.append(each)
-    return distinct
+) -> Candidate | None:
+    """`homes` has the exercises that each path is named after."""
+    return min(_candidates(exercise, modules, homes), key=lambda each: each.rank, default=None)
 
 
 def _candidates(
@@ -89,7 +72,8 @@ def _candidates(
         if likeness == UNRELATED and (not written or (homes[module.path] and written != tasks)):
             continue
         # It may get its tasks in some other way, such as from the student's own package.
-        is_filled = not tasks & module.defined and (not module.tree or bool(module.tree.body))
+        source = module.source
+        is_filled = not tasks & module.defined and bool(source.statements or source.faults)
         yield Candidate(
             module, likeness, written, bool(written) or (is_filled and likeness <= RENAMED)
         )

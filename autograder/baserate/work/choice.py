@@ -1,221 +1,281 @@
-"""Which definition of a task counts: the module's if it is written there, else the notebook's last.
+"""The versions of each task that a student has written, and the program that runs each one.
 
-Learners' commands and the grader all get their program from here.
+This only finds where a task may be. What a name really means is left to Python, in the worker.
 """
 
 import ast
-import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from difflib import get_close_matches
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache
 from pathlib import PurePath
+from typing import NamedTuple
 
 from baserate.exercise.built import stub_of
 from baserate.exercise.catalog import Exercise
-from baserate.work.cells import Statement, statements_in
-from baserate.work.gathering import Entry, Gathering, Outline
-from baserate.work.notebooks import Notebook
-from baserate.work.program import Excerpt, Program, Source, importable_names
-from baserate.work.statements import defined_names, essence, is_written
+from baserate.results import Origin
+from baserate.work.notebooks import Notebook, words_in
+from baserate.work.program import Program, Script, Source, importable_names, is_just
+from baserate.work.reading import defined_names
+from baserate.work.scopes import names_set
+from baserate.work.statements import Definition, essence, is_written, statements_behind
 
+MAX_VERSIONS = 3
 _MISSPELLING_LIKENESS = 0.8
-# The notebooks that define a task, the likeliest first, each with its definitions in order.
-Versions = list[tuple[Notebook, list[Entry]]]
 
 
-@dataclass(frozen=True)
-class Choice:
-    # Where the definition that counts is: "pr_auc.py" or "hw.ipynb, cell 7".
-    place: str
-    excerpt: Excerpt | None
-    # That another one differs, and which was taken.
-    note: str = ""
-    # A second notebook whose definition differs, where the rule cannot say which is meant.
-    rival: str | None = None
+class Version(NamedTuple):
+    script: Script
+    # The file, or the last cell, that has the task.
+    source: Source | None
+
+    @property
+    def place(self) -> str:
+        return self.source.place if self.source else self.script.path
 
 
 class StudentCode:
-    """A learner's modules, by the names that they are imported by, and their notebooks."""
+    """`modules` are by the names that they are imported by. An exercise's name gives its answer.
+
+    `held` has the tasks that a kernel holds, by their ids. Each takes the place of all others.
+    """
 
     def __init__(
         self,
         modules: Mapping[str, Source],
-        notebooks: Iterable[Notebook],
+        files: Iterable[Source],
+        notebooks: Sequence[Notebook],
         known: Iterable[Exercise],
+        held: Mapping[str, Script],
     ) -> None:
-        self._notebooks, self._known = list(notebooks), {e.name: e for e in known}
-        self._modules = dict(self._saved_by_cells()) | dict(modules)
-        self._outlines: dict[tuple[str, str], Outline] = {}
+        self._notebooks, self._known, self._held = notebooks, {e.name: e for e in known}, held
+        self._modules, self._files = dict[str, Source](), list(files)
+        for notebook in notebooks:
+            for path, source in notebook.saved_files():
+                self._modules |= dict.fromkeys(importable_names(path.with_suffix("").parts), source)
+                self._files.append(source)
+        self._modules |= modules
+        self._versions_in = cache(self._find_versions)
+        self._others_for = cache(self._other_scripts)
 
-    def program(self, exercise: Exercise) -> Program:
-        """The answer to `exercise`, with the other modules that it may import, directly or not."""
-        names, unread = {*self._modules, *self._known}, [exercise.name]
-        needed: dict[str, Source] = {}
+    def versions(self, exercise: Exercise, task: str) -> list[Version]:
+        """The module's comes first. Those that look like an earlier one come last."""
+        distinct = self.distinct_versions(exercise, task)
+        every = self._versions_in(exercise.name)[task]
+        return distinct + [each for each in every if each not in distinct]
+
+    def distinct_versions(self, exercise: Exercise, task: str) -> list[Version]:
+        """Without those that differ only in layout, comments or code that the task does not use."""
+        versions = self._versions_in(exercise.name)[task]
+        if len(versions) < 2:
+            return versions
+        by_essence: dict[tuple[str, ...], Version] = {}
+        for version in versions:
+            by_essence.setdefault(_essence(version.script, task), version)
+        return list(by_essence.values())
+
+    def program(self, exercise: Exercise, main: Script | None = None) -> Program:
+        """With the other modules that it may import, directly or not."""
+        main = main or self.usual_script(exercise)
+        modules, providers = dict[str, Script](), dict[str, list[Script]]()
+        unread, read = [main], set[tuple[str, str]]()
         while unread:
-            if (name := unread.pop()) not in needed and (
-                source := self._source(name, bool(needed))
-            ):
-                needed[name], words = source, source.imported_names()
-                unread += sorted(each for each in names if each.partition(".")[0] in words)
-        answered = [each for each in self._known.values() if each.name in needed]
-        tasks = {each.name: tuple(task.name for task in each.tasks) for each in answered}
-        stubs = {each.name: stub_of(each) for each in answered}
-        return Program(exercise.name, needed, exercise.manifest.allowed_imports, tasks, stubs)
-
-    def choices(self, exercise: Exercise) -> dict[str, Choice]:
-        """For each task that is written."""
-        place = PurePath(self._module(exercise).filename).name
-        in_module = {task: Choice(place, None) for task in self._in_module(exercise)}
-        return in_module | self.choices_with_cells(exercise)
-
-    def choices_with_cells(self, exercise: Exercise) -> dict[str, Choice]:
-        """For each task that is written in a cell, whichever counts. Without any, this is quick."""
-        versions = self._versions(exercise)
-        return {task: self._choose(exercise, task, its) for task, its in versions.items()}
-
-    def _versions(self, exercise: Exercise) -> dict[str, Versions]:
-        found = {notebook: self._in_cells(exercise, notebook) for notebook in self._notebooks}
-        ranked = sorted(
-            found,
-            key=lambda n: (exercise.name not in n.lessons, -len(found[n]), len(n.path), n.path),
+            script = unread.pop()
+            if (script.path, script.module) in read:
+                continue
+            read.add((script.path, script.module))
+            for name in self._imported_by(script):
+                modules[name] = self.module(name)
+                unread.append(modules[name])
+            for task_id, scripts in self._providers_for(script, exercise):
+                its = providers.setdefault(task_id, [])
+                its += [each for each in scripts if each not in its]
+                unread += scripts
+        program = Program(
+            exercise.name, main, exercise.manifest.allowed_imports, modules, providers
         )
-        return {
-            task.name: versions
-            for task in exercise.tasks
-            if (versions := [(n, found[n][task.name]) for n in ranked if task.name in found[n]])
-        }
+        answered = {exercise.name, *(task.partition(".")[0] for task in program.task_ids)}
+        stubs = {name: stub_of(self._known[name]) for name in sorted(answered)}
+        return replace(program, stubs=stubs, misnamed=self.misnamed(exercise))
 
-    def _choose(self, exercise: Exercise, task: str, versions: Versions) -> Choice:
-        (notebook, (*earlier, last)), *others = versions
-        place, excerpt = last.cell.place, self._excerpt(exercise, task, notebook, last)
-        if task in self._in_module(exercise):
-            module = self._module(exercise)
-            name, taken = PurePath(module.filename).name, _essences([module])
-            same = all(taken.get(n, e) == e for n, e in _essences(excerpt.statements).items())
-            note = f"{task} is taken from {name}. The one in {place} differs, and does not count."
-            return Choice(name, None, "" if same else note)
-        for other, entries in others:
-            theirs = self._excerpt(exercise, task, other, entries[-1])
-            if _essences(theirs.statements) != _essences(excerpt.statements):
-                note = f"{task} is taken from {place}. The one in {other.path} differs."
-                return Choice(place, excerpt, note, other.path)
-        for entry in reversed(earlier):
-            if entry.cell is not last.cell and _essence(entry, task) != _essence(last, task):
-                note = f"{task} is taken from its last definition ({place})."
-                return Choice(place, excerpt, f"{note} The one in {entry.cell.place} differs.")
-        return Choice(place, excerpt)
+    def programs(self, exercise: Exercise) -> list[Program]:
+        """All that its results can depend on."""
+        usual = self.usual_script(exercise)
+        scripts = {usual.path: usual}
+        if not self.only_version(exercise):
+            for versions in self._versions_in(exercise.name).values():
+                scripts |= {version.script.path: version.script for version in versions}
+        return [self.program(exercise, script) for script in scripts.values()]
 
-    def _source(self, name: str, is_imported: bool) -> Source | None:
-        if (exercise := self._known.get(name)) is None:
-            return self._modules[name]
-        choices = self.choices_with_cells(exercise)
-        excerpts = {task: choice.excerpt for task, choice in choices.items() if choice.excerpt}
-        misnamed = dict(self._misnamed(exercise, choices))
-        has_lesson = any(name in notebook.lessons for notebook in self._notebooks)
-        if name in self._modules or excerpts or misnamed or (has_lesson and is_imported):
-            return replace(self._module(exercise), excerpts=excerpts, misnamed=misnamed)
-        return None
-
-    def _module(self, exercise: Exercise) -> Source:
-        return self._modules.get(exercise.name) or Source(exercise.module_file, b"")
-
-    def _in_module(self, exercise: Exercise) -> list[str]:
-        """The tasks that the module gives a value, other than the stub's."""
-        statements, written = _statements_of(self._module(exercise)), []
-        for task in (task.name for task in exercise.tasks):
-            setters = [each for each in statements if task in each.binds]
-            if setters and _is_written(setters[-1], task, exercise):
-                written.append(task)
-        return written
-
-    def _in_cells(self, exercise: Exercise, notebook: Notebook) -> dict[str, list[Entry]]:
-        """Each task's definitions, in order. One with a syntax error counts only if it is alone."""
-        tasks, found = [task.name for task in exercise.tasks], {}
-        if notebook.definitions.keys().isdisjoint(tasks):
-            return {}
-        for task in tasks:
-            entries = self._outline(notebook, exercise).definitions_of(task)
-            if written := [each for each in entries if _is_written(each.statement, task, exercise)]:
-                found[task] = [each for each in written if each.statement.node] or written
-        # In another lesson's notebook, a function with a task's name is likely just a helper.
-        is_elsewhere = notebook.lessons and exercise.name not in notebook.lessons
-        return {} if is_elsewhere and len(found) < len(tasks) else found
-
-    def _excerpt(self, exercise: Exercise, task: str, notebook: Notebook, entry: Entry) -> Excerpt:
-        own = {name.partition(".")[0] for name in [*self._modules, *self._known]}
-        importable = {*exercise.manifest.allowed_imports, *own}
-        outline = self._outline(notebook, exercise)
-        means_the_task = partial(self._means_the_task, notebook)
-        return Gathering(outline, exercise.name, importable, means_the_task).excerpt(task, entry)
-
-    def _means_the_task(self, notebook: Notebook, name: str, setter: Entry | None) -> bool:
-        """If so it is called as that task, and a fault in it is charged once."""
-        exercise = self._known[self._exercise_of[name]]
-        in_module, versions = name in self._in_module(exercise), self._versions(exercise).get(name)
-        if setter and _is_written(setter.statement, name, exercise):
-            counts = versions[0][1][-1] if versions and not in_module else None
-            return counts is not None and counts.as_source() == setter.as_source()
-        return exercise.name in notebook.lessons and bool(setter or in_module or versions)
-
-    def _outline(self, notebook: Notebook, exercise: Exercise) -> Outline:
-        if (key := (notebook.path, exercise.name)) not in self._outlines:
-            exercise_of = self._exercise_of | {task.name: exercise.name for task in exercise.tasks}
-            self._outlines[key] = Outline(notebook, exercise_of)
-        return self._outlines[key]
-
-    @cached_property
-    def _exercise_of(self) -> dict[str, str]:
-        return {task.name: e.name for e in self._known.values() for task in e.tasks}
-
-    def _misnamed(self, exercise: Exercise, in_cells: Iterable[str]) -> Iterator[tuple[str, str]]:
-        module = self._module(exercise)
-        places = dict.fromkeys(sorted(defined_names(module.code)), PurePath(module.filename).name)
+    def misnamed(self, exercise: Exercise) -> dict[str, str]:
+        """For each task that is not written, what to say of a definition with nearly its name."""
+        sources = list(self.module(exercise.name).sources)
         for notebook in self._notebooks:
             if exercise.name in notebook.lessons or not notebook.lessons:
-                places |= notebook.definitions
+                sources += notebook.own_sources(self._task_names)
         spare = {
-            name.lower(): (name, place)
-            for name, place in places.items()
-            if not name.startswith("_") and name not in self._exercise_of
+            name.lower(): (name, source.place)
+            for source in sources
+            for name in sorted(defined_names(source.code))
+            if not name.startswith("_") and name not in self._task_names
         }
-        for task in {task.name for task in exercise.tasks}.difference(in_cells):
+        found = {}
+        for task in (task.name for task in exercise.tasks):
             near = _nearest(task.lower(), frozenset(spare))
-            if near and task not in self._in_module(exercise):
+            if near and not self.versions(exercise, task):
                 name, place = spare[near]
                 advice = "If that is your answer, give it exactly the task's name."
-                yield task, f"There is no {task} yet, but there is {name}, in {place}. {advice}"
+                found[task] = f"There is no {task} yet, but there is {name}, in {place}. {advice}"
+        return found
 
-    def _saved_by_cells(self) -> Iterator[tuple[str, Source]]:
-        """An exercise's own module is not among them: its tasks are read as any cell's are."""
-        for notebook in self._notebooks:
-            for path, place, code in notebook.saved_files():
-                for name in set(importable_names(path.with_suffix("").parts)) - self._known.keys():
-                    yield name, Source(place, code.encode())
+    def only_version(self, exercise: Exercise) -> Script | None:
+        """The module, if nothing else can hold a task of this exercise. This parses nothing."""
+        module = self.module(exercise.name)
+        is_held = not self._held.keys().isdisjoint(module.tasks.values())
+        return None if is_held or self._others_for(exercise.name) else module
+
+    def place_of(self, exercise: Exercise, task: str, script: Script) -> str:
+        versions = [] if self.only_version(exercise) else self.versions(exercise, task)
+        places = (version.place for version in versions if version.script.path == script.path)
+        return next(places, PurePath(script.path).name)
+
+    def script_of(self, exercise: Exercise, task: str, origin: Origin) -> Script:
+        """The version that was judged the best, as far as it was run."""
+        if not self.only_version(exercise):
+            for version in self.versions(exercise, task):
+                if [version.script.path] == origin.graded[:1]:
+                    return version.script.up_to(origin.last_cell)
+        return self.usual_script(exercise)
+
+    def usual_script(self, exercise: Exercise) -> Script:
+        """Where a task is looked for that seems to be written nowhere."""
+        module = self.module(exercise.name)
+        is_begun = module.sources and not is_just(module, stub_of(exercise))
+        if is_begun or self.only_version(exercise):
+            return module
+        written = (each for its in self._versions_in(exercise.name).values() for each in its)
+        return next((version.script for version in written), module)
+
+    def module(self, name: str) -> Script:
+        """It has no source if there is no such file."""
+        tasks = _task_ids([self._known[name]]) if name in self._known else {}
+        if source := self._modules.get(name):
+            return Script(source.filename, name, (source,), tasks)
+        return Script(f"{name}.py", name, (), tasks)
+
+    def _find_versions(self, name: str) -> dict[str, list[Version]]:
+        exercise, module = self._known[name], self.module(name)
+        found = {task: [version] for task, version in self._written_in(module, exercise).items()}
+        imported = {self.module(each).path for each in self._imported_by(module)}
+        in_module = set(found)
+        for script in self._others_for(name):
+            for task, version in self._written_in(script, exercise).items():
+                if task not in in_module or script.path not in imported:
+                    found.setdefault(task, []).append(version)
+        for task, task_id in module.tasks.items():
+            if held := self._held.get(task_id):
+                cells = (cell for cell in held.all_sources if task in defined_names(cell.code))
+                found[task] = [Version(held, next(cells, None))]
+        return {task: found.get(task, []) for task in module.tasks}
+
+    def _other_scripts(self, name: str) -> list[Script]:
+        """Other modules, and then notebooks, that may answer it. Copies are left out."""
+        exercise, module, scripts = self._known[name], self.module(name), []
+        elsewhere = [self.module(other).path for other in self._known if other != name]
+        for source in self._files:
+            defined = defined_names(source.code) & module.tasks.keys()
+            # In another exercise's module, a function with a task's name is likely just a helper.
+            if defined and (source.filename not in elsewhere or defined == module.tasks.keys()):
+                scripts.append(replace(module, path=source.filename, sources=(source,)))
+        notebooks = [each for each in self._notebooks if self._may_answer(each, exercise)]
+        notebooks.sort(key=lambda n: (exercise.name not in n.lessons, len(n.path), n.path))
+        scripts += [self._notebooks_script(each, name) for each in notebooks]
+        by_code: dict[tuple[object, ...], Script] = {}
+        for script in [module, *scripts]:
+            code = (script.is_notebook, *(source.code for source in script.sources))
+            by_code.setdefault(code, script)
+        return list(by_code.values())[1:]
+
+    def _may_answer(self, notebook: Notebook, exercise: Exercise) -> bool:
+        tasks = {task.name for task in exercise.tasks}
+        own = b"\n".join(source.code for source in notebook.own_sources(self._task_names))
+        # In another lesson's notebook too, a function with a task's name is likely just a helper.
+        if notebook.lessons and exercise.name not in notebook.lessons:
+            return tasks <= defined_names(own)
+        return any(task.encode() in own for task in tasks)
+
+    def _notebooks_script(self, notebook: Notebook, name: str) -> Script:
+        """Its tasks are those of this exercise, and of the earlier ones that it may answer."""
+        earlier = list(self._known.values())[: list(self._known).index(name)]
+        answered = [each for each in earlier if self._may_answer(notebook, each)]
+        return notebook.script(_task_ids([*answered, self._known[name]]))
+
+    def _written_in(self, script: Script, exercise: Exercise) -> dict[str, Version]:
+        found = {}
+        for source in filter(lambda each: each.is_own, script.sources):
+            for task in (task.name for task in exercise.tasks):
+                if any(task in fault.defines for fault in source.faults) or (
+                    task in source.python
+                    and any(self._sets(each, task, exercise, script) for each in source.statements)
+                ):
+                    found[task] = Version(script, source)
+        return found
+
+    def _sets(self, statement: ast.stmt, task: str, exercise: Exercise, script: Script) -> bool:
+        if isinstance(statement, Definition) and statement.name == task:
+            return is_written(statement, stub_of(exercise))
+        if isinstance(statement, ast.ImportFrom) and script.is_notebook:
+            # Under its own name it is a library's namesake, or a module's, which counts by itself.
+            return any(each.asname == task != each.name for each in statement.names)
+        return task in names_set(statement)
+
+    def _imported_by(self, script: Script) -> list[str]:
+        words = script.imported_names()
+        names = [name for name in {*self._modules, *self._known} if name.partition(".")[0] in words]
+        return sorted(name for name in names if name in self._modules or self._is_begun(name))
+
+    def _is_begun(self, exercise: str) -> bool:
+        """Without a module, it can still be imported if it is answered elsewhere."""
+        has_lesson = any(exercise in notebook.lessons for notebook in self._notebooks)
+        return has_lesson or not self.only_version(self._known[exercise])
+
+    def _providers_for(
+        self, script: Script, judged: Exercise
+    ) -> Iterator[tuple[str, list[Script]]]:
+        words = set[str]()
+        if script.is_notebook:
+            words.update(*(words_in(source.code) for source in script.all_sources))
+        for task, task_id in script.tasks.items():
+            exercise = self._known[task_id.partition(".")[0]]
+            if not script.is_notebook and self.only_version(exercise):
+                return
+            if script.is_notebook and task not in words and exercise.name != judged.name:
+                continue
+            scripts = [each.script for each in self.versions(exercise, task)[:MAX_VERSIONS]]
+            if any(each.path == script.path for each in scripts):
+                # A cell may build on the module's version, which `%check` puts into the kernel.
+                module = self.module(exercise.name)
+                scripts = [module] if script.is_notebook and module in scripts else []
+            if scripts:
+                yield task_id, scripts
+
+    @cached_property
+    def _task_names(self) -> set[str]:
+        return set(_task_ids(self._known.values()))
+
+
+def _task_ids(exercises: Iterable[Exercise]) -> dict[str, str]:
+    return {task.name: f"{each.name}.{task.name}" for each in exercises for task in each.tasks}
+
+
+def _essence(script: Script, task: str) -> tuple[str, ...]:
+    statements = [each for source in script.sources for each in source.statements]
+    behind = statements_behind(task, statements, without=script.tasks.keys() - {task})
+    faults = (f.text for source in script.sources for f in source.faults if task in f.defines)
+    own = (each for each in behind if not isinstance(each, ast.Import | ast.ImportFrom))
+    return (*map(essence, own), *faults)
 
 
 @lru_cache(maxsize=4096)
 def _nearest(task: str, names: frozenset[str]) -> str | None:
     return next(iter(get_close_matches(task, names, 1, _MISSPELLING_LIKENESS)), None)
-
-
-def _statements_of(source: Source) -> Sequence[Statement]:
-    text = source.code.replace(b"\0", b"").decode("utf-8-sig", "replace")
-    return statements_in(re.sub(r"\r\n?", "\n", text))
-
-
-def _is_written(statement: Statement, task: str, exercise: Exercise) -> bool:
-    node = statement.definitions.get(task)
-    return not isinstance(node, ast.FunctionDef | ast.ClassDef) or is_written(
-        node, stub_of(exercise)
-    )
-
-
-def _essences(sources: Iterable[Source]) -> dict[str, str]:
-    """What each name is set to, but for layout, comments and docstrings."""
-    statements = (each for source in sources for each in _statements_of(source))
-    return {name: essence(s.node) if s.node else s.text for s in statements for name in s.binds}
-
-
-def _essence(entry: Entry, name: str) -> str | None:
-    return _essences([entry.as_source()]).get(name)

@@ -1,53 +1,53 @@
-"""Reading a student's module without running it."""
+"""A task's code as a marker is shown it."""
 
 import ast
 import re
-from importlib.util import decode_source
+from collections.abc import Collection
 
-from baserate.exercise.catalog import Exercise
-from baserate.work.program import Program, Source
-from baserate.work.statements import UNREADABLE, Definition, parse
-
-
-def code_by_task(program: Program, exercise: Exercise) -> dict[str, str]:
-    """What a marker is shown."""
-    source = program.sources.get(exercise.name, Source("", b""))
-    tasks, module = frozenset(task.name for task in exercise.tasks), Excerpts(source.code)
-    code = {task: module.code_of(task, tasks) for task in tasks}
-    for task, excerpt in source.excerpts.items():
-        statements = b"\n".join(each.code.strip() for each in excerpt.statements)
-        code[task] = Excerpts(statements).code_of(task, tasks)
-    return code
+from baserate.work.program import Script
+from baserate.work.scopes import names_set
+from baserate.work.statements import Definition, Import, is_written
 
 
-class Excerpts:
-    def __init__(self, code: bytes) -> None:
-        try:
-            body = parse(code, "").body
-            self._text = decode_source(code)
-        except UNREADABLE:
-            body, self._text = [], code.decode("utf-8-sig", "replace")
-        lines = self._text.split("\n")
-        self._code = {n.name: _less_docstrings(n, lines) for n in body if isinstance(n, Definition)}
+def code_of(task: str, script: Script) -> str:
+    """Its definition and its helpers. For a module that has no such task, the whole text."""
+    pieces = _pieces(script)
+    if task not in pieces:
+        return "" if script.is_notebook else "".join(each.text for each in script.sources)
+    helpers = _names_used_by(task, pieces, stop_at=script.tasks)
+    return "\n\n\n".join([pieces[task], *(pieces[name] for name in pieces if name in helpers)])
 
-    def _names_used_by(self, name: str, stop_at: frozenset[str]) -> set[str]:
-        """Every name that a definition uses, directly or through the module's other ones."""
-        used: set[str] = set()
-        waiting = [name]
-        while waiting:
-            code = re.sub("#.*", "", self._code.get(waiting.pop(), ""))
-            names = set(re.findall(r"\w+", code)) - used - stop_at
-            used |= names
-            waiting += names & self._code.keys() - {name}
-        return used - {name}
 
-    def code_of(self, name: str, tasks: frozenset[str]) -> str:
-        """A task's definition and its helpers; or the whole text, if that cannot be told."""
-        if name not in self._code:
-            return self._text
-        helpers = self._names_used_by(name, stop_at=tasks)
-        others = (code for helper, code in self._code.items() if helper in helpers)
-        return "\n\n\n".join([self._code[name], *others])
+def _pieces(script: Script) -> dict[str, str]:
+    """The last definition of each name. For a task, also what sets or completes it otherwise."""
+    pieces: dict[str, str] = {}
+    for source in script.all_sources:
+        lines = source.text.split("\n")
+        for fault in source.faults:
+            for name in fault.defines:
+                pieces.setdefault(name, fault.text.strip())
+        for node in source.statements:
+            if isinstance(node, Definition):
+                if node.name not in pieces or is_written(node, ""):
+                    pieces[node.name] = _less_docstrings(node, lines)
+            elif not isinstance(node, Import):
+                text = "\n".join(lines[node.lineno - 1 : node.end_lineno])
+                for task in script.tasks:
+                    if task in text and task in names_set(node):
+                        pieces[task] = f"{pieces.get(task, '')}\n{text}".strip()
+    return pieces
+
+
+def _names_used_by(name: str, pieces: dict[str, str], stop_at: Collection[str]) -> set[str]:
+    """Every name that a definition uses, directly or through the other ones."""
+    used: set[str] = set()
+    waiting = [name]
+    while waiting:
+        code = re.sub("#.*", "", pieces.get(waiting.pop(), ""))
+        names = set(re.findall(r"\w+", code)).difference(used, stop_at)
+        used |= names
+        waiting += names & pieces.keys() - {name}
+    return used - {name}
 
 
 def _less_docstrings(node: Definition, lines: list[str]) -> str:

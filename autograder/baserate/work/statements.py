@@ -1,57 +1,20 @@
 """A module's top-level statements: what each defines, and which ones a definition needs."""
 
-import __future__
-
 import ast
 import copy
-import re
-import warnings
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
-from importlib.util import decode_source
+
+from baserate.work.reading import parse
+from baserate.work.scopes import names_set, names_used
 
 Definition = ast.FunctionDef | ast.ClassDef
-# What reading a file as Python can raise.
-UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
-POSTPONED_ANNOTATIONS = __future__.annotations.compiler_flag
-_MAX_NOTEBOOK_LINES = 50
+Import = ast.Import | ast.ImportFrom
 
 
-class NotUtf8(ValueError):
-    pass
-
-
-def parse(code: bytes, filename: str) -> ast.Module:
-    """A notebook saved as a module keeps its `!pip install` and `%magic` lines. They do nothing."""
-    lines = code.removeprefix(b"\xef\xbb\xbf").splitlines(keepends=True)
-    for _ in range(_MAX_NOTEBOOK_LINES):
-        try:
-            with warnings.catch_warnings(action="ignore"):
-                return ast.parse(b"".join(lines), filename)
-        except (SyntaxError, ValueError) as error:
-            if problem := encoding_problem(code, filename):
-                raise NotUtf8(problem) from None
-            number = min(getattr(error, "lineno", None) or 1, len(lines)) - 1
-            if not (magic := re.match(rb"([ \t]*)[!%]", lines[number])):
-                raise
-            lines[number] = magic[1] + b"pass\n"
-    return ast.parse(b"".join(lines), filename)
-
-
-def encoding_problem(code: bytes, filename: str) -> str | None:
-    try:
-        if "\0" not in decode_source(code):
-            return None
-    except (SyntaxError, UnicodeError, LookupError):
-        pass
-    saved_as = "UTF-16" if b"\0" in code else "another encoding, such as Windows-1252"
-    name = filename.replace("\\", "/").rpartition("/")[2]
-    return f"{name} is saved in {saved_as}. Python needs UTF-8: save it again with that encoding."
-
-
-def separate_statements(tree: ast.Module) -> Iterator[ast.stmt]:
+def separate_statements(statements: Iterable[ast.stmt]) -> Iterator[ast.stmt]:
     """`import a, b` becomes two statements, so that one can fail without the other."""
-    for node in tree.body:
+    for node in statements:
         if isinstance(node, ast.Import):
             yield from (ast.copy_location(ast.Import([name]), node) for name in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -61,71 +24,42 @@ def separate_statements(tree: ast.Module) -> Iterator[ast.stmt]:
             yield node
 
 
-def names_bound(node: ast.AST) -> Iterator[str]:
-    if isinstance(node, Definition):
-        yield node.name
-    elif isinstance(node, ast.alias):
-        yield node.asname or node.name.partition(".")[0]
-    elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-        yield node.id
-    else:
-        for child in ast.iter_child_nodes(node):
-            yield from names_bound(child)
-
-
-def is_demo(statement: ast.stmt, tree: ast.Module) -> bool:
-    """Anything but an import, a definition or an assignment that calls none of the module's own.
-
-    An `if` or a `try` is what the statements inside it are.
-    """
-    if isinstance(statement, ast.Assign | ast.AnnAssign):
-        own = {node.name for node in tree.body if isinstance(node, Definition)}
-        calls = (node.func for node in ast.walk(statement) if isinstance(node, ast.Call))
-        return any(isinstance(called, ast.Name) and called.id in own for called in calls)
-    if isinstance(statement, ast.If | ast.Try):
-        handlers = getattr(statement, "handlers", [])
-        inside = [s for block in (statement, *handlers) for s in ast.iter_child_nodes(block)]
-        return any(is_demo(each, tree) for each in inside if isinstance(each, ast.stmt))
-    return not isinstance(statement, ast.Import | ast.ImportFrom | ast.Pass | Definition)
-
-
 def needed_by(name: str, code: str | bytes, without: Collection[str] = ()) -> str:
     """The part of a module that defines `name`, leaving out the definitions named in `without`."""
-    statements = {
-        each: {*names_bound(each), *names_filled(each)}
-        for each in separate_statements(ast.parse(code))
-    }
+    return "\n".join(map(ast.unparse, statements_behind(name, ast.parse(code).body, without)))
+
+
+def statements_behind(
+    name: str, among: Iterable[ast.stmt], without: Collection[str] = ()
+) -> list[ast.stmt]:
+    """Those that set `name`, and those that set what they use."""
+    statements = {each: names_set(each) for each in separate_statements(among)}
     wanted, taken = {name, "*", "annotations"}, set[ast.stmt]()
     while more := [s for s, names in statements.items() if s not in taken and wanted & names]:
         taken.update(more)
-        used = (node.id for s in more for node in ast.walk(s) if isinstance(node, ast.Name))
-        wanted.update(set(used).difference(without))
-    return "\n".join(ast.unparse(each) for each in statements if each in taken)
+        for each in more:
+            wanted.update(names_used(each).difference(without))
+    return [each for each in statements if each in taken]
 
 
-def names_filled(statement: ast.stmt) -> Iterator[str]:
-    """Those that it may complete, as `TABLE[key] = value` and `TABLE.update()` do."""
-    if isinstance(statement, Definition):  # As `@add_to(Model)` does.
-        calls = (each for each in statement.decorator_list if isinstance(each, ast.Call))
-        yield from (each.id for call in calls for each in call.args if isinstance(each, ast.Name))
-        return
-    for node in ast.walk(statement):
-        match node:
-            case (
-                ast.Call(func=ast.Name(id="setattr"), args=[ast.Name(id=name), *_])
-                | ast.Subscript(value=ast.Name(id=name), ctx=ast.Store())
-                | ast.Attribute(value=ast.Name(id=name), ctx=ast.Store())
-                | ast.AugAssign(target=ast.Name(id=name))
-                | ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id=name))))
-            ):
-                yield name
+def demos_among(statements: list[ast.stmt], tasks: Collection[str]) -> list[ast.stmt]:
+    """Those that no task can depend on: they set nothing that a task uses, and touch none of it.
 
+    Calling a task or a library does not count as touching it.
+    """
+    imported = {name for each in statements if isinstance(each, Import) for name in names_set(each)}
+    own = set[str]().union(*map(names_set, statements)).difference(imported, tasks)
+    wanted, demos = {*tasks}, [each for each in statements if not isinstance(each, Import)]
 
-@lru_cache(maxsize=256)
-def defined_names(code: bytes) -> frozenset[str]:
-    """Read from the text, so that it works whatever is wrong with the file, even its encoding."""
-    text = code.replace(b"\0", b"")
-    return frozenset(map(bytes.decode, re.findall(rb"(?<!\w)(?:def|class) +(\w+) *[(:]", text)))
+    def matters(statement: ast.stmt) -> bool:
+        is_set = (names_set(statement) & wanted) - imported
+        return bool(is_set or names_used(statement) & wanted & own)
+
+    while needed := set(filter(matters, demos)):
+        demos = [each for each in demos if each not in needed]
+        for each in needed:
+            wanted |= names_set(each) | names_used(each)
+    return demos
 
 
 def is_written(node: Definition, stub: str) -> bool:
@@ -134,9 +68,9 @@ def is_written(node: Definition, stub: str) -> bool:
     return not _is_blank(node) and not (alike and essence(node) in map(essence, alike))
 
 
-def function_at(code: bytes, line: int) -> ast.FunctionDef | None:
+def function_at(python: str, line: int) -> ast.FunctionDef | None:
     """The innermost one around a line."""
-    functions = (node for node in ast.walk(parse(code, "")) if isinstance(node, ast.FunctionDef))
+    functions = (node for node in ast.walk(parse(python)) if isinstance(node, ast.FunctionDef))
     around = [node for node in functions if node.lineno <= line <= (node.end_lineno or 0)]
     return around[-1] if around else None
 

@@ -1,7 +1,7 @@
 """A folder that a learner works in: a checkout, one from `baserate init`, or an assignment."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from baserate.errors import UserError
 from baserate.exercise.catalog import Exercise, read_exercises
 from baserate.work.choice import StudentCode
 from baserate.work.notebooks import Notebook, read_notebook
-from baserate.work.program import Program, imported_names
+from baserate.work.program import Script, imported_names
 from baserate.work.submission import Submission
 
 # An assignment keeps the answers beside its notebook, and the rest of each exercise in here.
@@ -28,8 +28,9 @@ norecursedirs = .* feedback solutions venv
 class Workspace:
     root: Path
     exercises: list[Exercise]
-    # The notebook that a kernel is running, in place of the saved one.
-    live: Notebook | None = None
+    # For a kernel: the tasks that it holds, which take the place of its folder's notebooks.
+    held: Mapping[str, Script] = field(default_factory=dict)
+    running_in: Path | None = None
 
     @property
     def is_notebook_alone(self) -> bool:
@@ -63,9 +64,9 @@ class Workspace:
         return [path for path in paths if path.is_file() and not path.name.startswith(".")]
 
     def notebooks(self) -> list[Notebook]:
-        files = ((path, path.stat()) for path in self.notebook_files())
+        files = ((p, p.stat()) for p in self.notebook_files() if p.parent != self.running_in)
         saved = (_notebook(self.root, path, stat.st_mtime_ns, stat.st_size) for path, stat in files)
-        return list({each.path: each for each in [*saved, self.live] if each}.values())
+        return list(filter(None, saved))
 
     @cached_property
     def submission(self) -> Submission:
@@ -73,12 +74,9 @@ class Workspace:
         files = {self._relative(path): path.read_bytes() for path in self.python_files()}
         usual = {each.name: self._relative(self.answer_file(each)) for each in self.exercises}
         answers = {name: path for name, path in usual.items() if path in files}
-        return Submission(
-            "", files, answers, set(usual), notebooks=self.notebooks(), folder=self.root
-        )
-
-    def program(self, exercise: Exercise) -> Program:
-        return self.submission.program(exercise, self.exercises)
+        submission = Submission("", files, answers, set(usual), notebooks=self.notebooks())
+        submission.held, submission.folder = self.held, self.root
+        return submission
 
     def student_code(self, exercise: Exercise) -> StudentCode:
         return self.submission.student_code(exercise, self.exercises)

@@ -8,7 +8,7 @@ from itertools import pairwise
 from urllib.parse import quote
 
 from baserate.exercise.catalog import Exercise
-from baserate.exercise.questions import SCORE_COMMENT, Question, questions_of
+from baserate.exercise.questions import HAND_IN_COMMENT, SCORE_COMMENT, Question, questions_of
 from baserate.work.notebooks import DAMAGED, RawCell, id_of, raw_cells
 
 PLACEHOLDERS = ("*Write your answer here.*", "YOUR ANSWER HERE")
@@ -20,6 +20,11 @@ _COLAB_STUB_ID = re.compile(r"[a-z]\w*-(rules|stub-\d+)")
 _SCORE_CELL = re.compile(r"^%score\b", re.MULTILINE)
 # A cell that defines something, or has only the kit's magics, belongs to the tasks.
 _NO_PROSE = re.compile(r"^(?:def |class |%%?(?:check|hint|pack|writefile)\b)", re.MULTILINE)
+# What a calculation lacks: two words in a row, a word in a comment or a string, a letter beyond
+# ASCII, or letters with no sign of arithmetic or of a call.
+_WORDS = re.compile(
+    r"""[a-z] +[a-z]|[#"'].{0,200}?[a-z]{2}|[^\W\x00-\x7f]|\A[a-z][^()=+*/\[]*\Z""", re.IGNORECASE
+)
 
 
 def text_of(cell: RawCell) -> str:
@@ -71,6 +76,7 @@ class AnswerFinder:
         """An answer is all that was added from its question down to the lesson's next cell."""
         under, questions, is_past_the_end = None, tuple(self._questions.values()), False
         passed: set[str] = set()
+        calculations: set[str] = set()
         for cell in cells:
             text, own = text_of(cell), grade_id(cell) or id_of(cell)
             asks, is_code = text.startswith(questions), cell.get("cell_type") == "code"
@@ -85,15 +91,21 @@ class AnswerFinder:
                     parts[under].append(_with_pictures(added, cell))
             elif is_code and _SCORE_CELL.search(text):
                 is_past_the_end = True  # Text that is added at the very bottom still counts.
-                added = re.sub(r"(?m)^%.*", "", text.replace(SCORE_COMMENT, "")).strip()
-                if under and added:
+                added = text.replace(SCORE_COMMENT, "").replace(HAND_IN_COMMENT, "")
+                added = re.sub(r"(?m)^%.*", "", added).strip()
+                if under and _WORDS.search(added):
                     parts[under].append(f"````\n{added}\n````")
             elif text in self._given or self._is_the_lessons(id_of(cell)):
                 under = None if text else under
-            elif under and not (is_code and (is_past_the_end or _NO_PROSE.search(text))):
-                parts[under].append(
-                    f"````\n{text}\n````" if is_code else _with_pictures(text, cell)
-                )
+            elif under and not is_code:
+                parts[under].append(_with_pictures(text, cell))
+            elif under and not is_past_the_end and not _NO_PROSE.search(text):
+                parts[under].append(f"````\n{text}\n````")
+                if not _WORDS.search(text):
+                    calculations.add(parts[under][-1])
+        for its in parts.values():
+            if calculations.issuperset(its):  # They may support an answer, but are not one.
+                its.clear()
 
     def _asked_in(self, text: str, passed: set[str]) -> str:
         """One question may begin with the words of another, or repeat them."""

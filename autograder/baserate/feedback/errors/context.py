@@ -14,7 +14,7 @@ from pure_eval import CannotEval
 from baserate.display import show
 from baserate.feedback.errors.evaluating import SafeEvaluator
 from baserate.work.program import Source
-from baserate.work.statements import parse
+from baserate.work.reading import parse
 
 UNKNOWN = object()
 _MAX_VARIABLES = 6
@@ -23,7 +23,7 @@ _ITEMS = {"b": "booleans", "i": "integers", "u": "integers", "f": "floats", "U":
 
 class ErrorContext:
     def __init__(self, source: Source, frame: FrameType, instruction: int) -> None:
-        self.frame, self.tree = frame, parse(source.code, source.filename)
+        self.frame, self.tree = frame, parse(source.python)
         line, last, start, end = next(islice(frame.f_code.co_positions(), instruction // 2, None))
         self.line = line or frame.f_lineno
         begins, ends = (self.line, start or 0), (last or self.line, end or 0)

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from pure_eval import CannotEval, Evaluator
 
-from baserate.work.program import MODULE_PREFIX
+from baserate.work.program import is_students
 
 _OPERATIONS = (
     ast.Attribute, ast.BinOp, ast.BoolOp, ast.Call, ast.Compare, ast.List, ast.Subscript, ast.Tuple,
@@ -130,7 +130,7 @@ def _read_only(value: Any) -> Any:
 
 
 def _is_theirs(kind: type) -> bool:
-    return any(str(base.__module__).startswith(MODULE_PREFIX) for base in kind.__mro__)
+    return any(is_students(base.__module__) for base in kind.__mro__)
 
 
 def _without_their_objects(value: Any) -> Any:

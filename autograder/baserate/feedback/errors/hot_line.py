@@ -10,7 +10,7 @@ from types import FrameType
 from typing import Any
 
 from baserate.feedback.errors.context import called_name, quoted
-from baserate.work.program import MODULE_PREFIX
+from baserate.work.program import is_students
 
 Line = tuple[str, int]
 _SEARCHES, _SHIFTS = ("count", "index", "remove"), ("insert", "pop")
@@ -30,7 +30,7 @@ def hottest_line(run: Callable[[], object]) -> tuple[Line, float] | None:
 
     def note(frame: FrameType, event: str, argument: Any) -> Any:
         nonlocal since
-        if event == "call" and not frame.f_globals.get("__name__", "").startswith(MODULE_PREFIX):
+        if event == "call" and not is_students(frame.f_globals.get("__name__")):
             return None
         spent[stack[-1]] += time.perf_counter_ns() - since
         if since - started > _TRACED_NANOSECONDS:

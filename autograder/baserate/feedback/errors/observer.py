@@ -15,7 +15,7 @@ from baserate.feedback.errors.floats import cause_of
 from baserate.feedback.errors.hot_line import advice_for, hottest_line
 from baserate.feedback.errors.values import Advice
 from baserate.work.program import Program
-from baserate.work.statements import parse
+from baserate.work.reading import parse
 
 _MAX_FLOAT_ERRORS = 3
 
@@ -44,16 +44,14 @@ class Observer:
 
     def where_time_goes(self, run: Callable[[], object]) -> str:
         (filename, line), share = hottest_line(run) or (("", 0), 0.0)
-        if (source := self._program.part_at(filename, line)) is None:
+        if (source := self._program.source_named(filename)) is None:
             return ""
         most = "Most" if share > 0.5 else "The largest part"
         place = f"{Path(filename).name}, line {line}: `{source.line(line)}`"
-        return (
-            f"{most} of the time goes to {place}. {advice_for(parse(source.code, filename), line)}"
-        )
+        return f"{most} of the time goes to {place}. {advice_for(parse(source.python), line)}"
 
     def _context(self, frame: FrameType, instruction: int, line: int) -> ErrorContext | None:
-        source = self._program.part_at(frame.f_code.co_filename, line)
+        source = self._program.source_named(frame.f_code.co_filename)
         return ErrorContext(source, frame, instruction) if source else None
 
     def _note(self, message: Warning | str, *where: Any, **more: Any) -> None:
