@@ -7,9 +7,9 @@ import pytest
 from nbclient import NotebookClient
 
 from baserate.learner.starter import fill_workspace
-from baserate.work.cells import statements_in
 from baserate.work.notebooks import read_notebook
-from baserate.work.statements import names_bound
+from baserate.work.program import Source
+from baserate.work.scopes import names_set, names_used
 from notebooks import lesson
 from support import EXERCISES, reference, write
 
@@ -52,9 +52,9 @@ def test_a_lessons_cells_need_only_its_first_and_replace_no_task(name):
     tasks = {task.name for exercise in EXERCISES.values() for task in exercise.tasks}
     given = None
     for cell in read_notebook(name, lesson(name).encode()).cells:
-        statements = statements_in(cell.code)
-        bound = {each for statement in statements for each in names_bound(statement.node)}
+        statements = Source(cell.place, cell.code).statements
+        bound = {each for statement in statements for each in names_set(statement)}
         given = given or bound | set(dir(builtins))
-        read = {each for statement in statements for each in statement.reads}
+        read = {each for statement in statements for each in names_used(statement)}
         assert read <= given | bound | set(cell.magic[1]), cell.place
         assert cell.magic[0] == "needs" or not bound & tasks, cell.place

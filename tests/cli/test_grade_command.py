@@ -108,12 +108,12 @@ def test_bad_input_gets_one_line_and_writes_nothing(tmp_path, arguments, cause):
     assert sorted(tmp_path.rglob("*")) == before
 
 
-def test_two_equal_candidates_or_an_oversized_file_need_a_person(tmp_path):
-    write(tmp_path / "c/twice", {"a/pr_auc.py": RIGHT, "b/pr_auc.py": HALF_RIGHT})
+def test_four_versions_or_an_oversized_file_need_a_person(tmp_path):
+    write(tmp_path / "c/many", {f"{n}/pr_auc.py": f"def chance_level(y): {n}" for n in range(4)})
     write(tmp_path / "c/huge", {"pr_auc.py": RIGHT + "#" * 2**20})
     results = grade(tmp_path / "c", status=1)
     assert {(r["state"], r["points"]) for r in results.values()} == {("could_not_grade", None)}
-    assert "a/pr_auc.py and b/pr_auc.py" in results["twice"]["notes"][0]
+    assert "3/pr_auc.py has another chance_level" in results["many"]["notes"][0]
     assert "1 MB" in results["huge"]["notes"][0]
 
 

@@ -20,7 +20,7 @@ from term import HOMEWORK, RIGHT, WRITTEN, Term
 pytestmark = pytest.mark.slow
 
 PERSON = "needs a person"
-BROKEN = RIGHT + "\nx = = 1\n"
+BROKEN = RIGHT.replace("):", ")")
 LATE = "[late]\npercent_per_day = 10\n"
 
 

@@ -29,6 +29,7 @@ READABLE = {
 }
 UNCERTAIN = {
     "indented": {
+        **{f"{n}/pr_auc.py": chance_level_after(f"return {n}") for n in range(2)},
         "a/pr_auc.py": chance_level_after(LOOP.format("") + " * 2"),
         "b/pr_auc.py": chance_level_after(LOOP.format("    ") + " * 2"),
     },
@@ -88,7 +89,7 @@ def test_an_untouched_stub_is_a_final_zero(graded):
     ],
 )
 def test_work_that_cannot_be_read_goes_to_a_person_with_the_reason(graded, student, reason):
-    assert graded.final[student] == ("could not grade" if student == "indented" else PERSON)
+    assert graded.final[student] == PERSON
     assert re.search(f"^{student}: .*{reason}", graded.said, re.MULTILINE)
     assert "SyntaxError" not in graded.said
 

@@ -134,6 +134,7 @@ def test_a_workspace_keeps_its_answers_and_its_notebooks_take_cells(either, tmp_
     assert "5 of 42 tasks" in run("pytest", cwd=work)
     assert '"Rare."' in run("baserate", "pack", cwd=work)
     with kernel(folder) as cell:
+        cell(RIGHT)
         assert cell("%check pr_auc average_precision") == "average_precision: passed"
     assert (folder / "pr_auc.ipynb").read_text() == text
 
@@ -145,6 +146,9 @@ def test_a_course_of_the_latest_release_keeps_its_scores_words_and_holds(latest,
     run_old(latest, "baserate", "course", "handout", "hw", cwd=term.folder)
     term.hand_in("ada", {"pr_auc.py": HALF_RIGHT, "hw.ipynb": term.notebook("Prevalence")})
     term.hand_in("bob", {"hw.ipynb": with_cells(term.notebook(""), chance_level_after("[][0]"))})
+    term.hand_in(
+        "both", {"pr_auc.py": HALF_RIGHT, "hw.ipynb": with_cells(term.notebook(""), RIGHT)}
+    )
     for student in ("held", "settled"):
         term.hand_in(student, {"pr_auc.py": HALF_RIGHT, "old/pr_auc.py": RIGHT})
     run_old(latest, "baserate", "course", "grade", "hw", cwd=term.folder)
@@ -154,10 +158,12 @@ def test_a_course_of_the_latest_release_keeps_its_scores_words_and_holds(latest,
     with zipfile.ZipFile(term.folder / "out/hw-feedback.zip") as archive:
         pages = {name: archive.read(name) for name in archive.namelist()}
 
-    scores, files = {"ada": 6.5, "bob": 9, "held": "needs a person", "settled": 5}, term.files()
+    scores = {"ada": 6.5, "bob": 9, "held": "needs a person", "settled": 5, "both": 5}
+    files = term.files()
     assert term.scores() == scores and term.feedback() == pages and term("report", "hw")
     assert term.files() == files
-    assert "4 graded" in term.grade() and term.scores() == scores
+    assert "5 graded" in term.grade()
+    assert term.scores() == scores | dict.fromkeys(["held", "settled", "both"], 10)
 
 
 def test_a_zero_for_code_in_cells_waits_for_a_regrade_and_an_edited_lesson_keeps_its_cells(

@@ -87,7 +87,7 @@ CASES = {
     "input": running("input()", "failed", "EOFError"),
     "eight_gigabytes": running("np.ones(10**9)", "crashed", "MemoryError"),
     "prints_50_mb": running("print('x' * 50_000_000)", "passed"),
-    "syntax_error": saved_as(chance_level_after("x = = 1"), "error", "line 21: x = = 1", True),
+    "syntax_error": saved_as(chance_level_after("x = = 1"), "error", "line 21: x = = 1"),
     "warns": running("import sys, warnings; warnings.warn('w'); sys.stderr.write('e')", "passed"),
     "equal_to_everything": running(EQUAL_TO_ALL, "failed", "returned <Yes object>"),
     "float_equal_to_everything": running(
@@ -260,7 +260,7 @@ def test_damage_to_a_notebook_costs_no_code_points_and_keeps_what_was_written(gr
 def test_what_needs_a_person_is_reported(graded):
     assert "hw.ipynb is damaged" in graded.log
     assert "is a link" in graded.direct["symlink"]["notes"][0]
-    assert "old/pr_auc.py differs" in graded.direct["two_candidates"]["notes"][0]
+    assert "also in hw/old/pr_auc.py" in graded.direct["two_candidates"]["notes"][0]
 
 
 def test_nothing_outside_was_touched(graded):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sys
 import threading
 import zipfile
@@ -22,11 +23,18 @@ COLAB = [
     *("ipykernel==6.17.1", "ipython==7.34.0", "matplotlib==3.10.0", "numpy==2.1.3", "pip"),
     *("pandas==2.2.3", "psutil==5.9.5", "pytest==8.4.2", "scikit-learn==1.6.1", "setuptools"),
 ]
-# What Colab's upload dialogue does.
+# What Colab's upload dialogue does: it takes several files, and saves them.
 UPLOAD = """
-import pathlib, sys, types
-files = types.SimpleNamespace(upload=lambda: {{"any (1).zip": pathlib.Path({!r}).read_bytes()}})
-sys.modules["google.colab"] = types.SimpleNamespace(files=files)
+import pathlib, shutil, sys, types
+def upload():
+    saved = [shutil.copy(path, name) for name, path in {!r}.items()]
+    return {{name: pathlib.Path(name).read_bytes() for name in saved}}
+sys.modules["google.colab"] = types.SimpleNamespace(files=types.SimpleNamespace(upload=upload))
+"""
+# How Colab gives the notebook that is on the screen.
+ON_THE_SCREEN = """
+request = lambda kind, timeout_sec: {{"ipynb": __import__("json").loads({!r})}}
+sys.modules["google.colab._message"] = types.SimpleNamespace(blocking_request=request)
 """
 
 
@@ -77,7 +85,14 @@ def test_from_an_uploaded_handout_to_the_gradebook(colab, term, tmp_path):
     text = (term.folder / "out/hw-colab.ipynb").read_text()
     before, content = installed(colab), write(tmp_path / "content", {})
     with kernel(content, kernel_name="colab") as cell:
-        cell(UPLOAD.format(str(handout)))
+        set_up = "".join(json.loads(text)["cells"][1]["source"])
+        wrong = str(term.folder / "baserate.toml")
+        cell(UPLOAD.format({"hw-handout.zip": wrong}))
+        assert "was not found. Run this cell again" in cell(set_up)
+        with zipfile.ZipFile(handout) as opened:
+            opened.extractall(tmp_path / "unzipped/hw-handout")
+        again = shutil.make_archive(tmp_path / "again", "zip", tmp_path / "unzipped")
+        cell(UPLOAD.format({"notes.txt": wrong, "Archive.zip": again}))
         said = from_top_to_bottom(cell, json.loads(text))
         assert said.count(": to do") == 5 and "already loaded" not in said
         notebook = solved(
@@ -87,7 +102,11 @@ def test_from_an_uploaded_handout_to_the_gradebook(colab, term, tmp_path):
         assert said.count(": passed") == 4 and "plain mean" in said and "<Figure" in said
         assert "roc_auc: 2 of 2" in cell("%score roc_auc  # After its sklearn namesake.")
         assert "Download .ipynb" in cell("%pack") and "rectangle" in cell("%hint")
+        cell(ON_THE_SCREEN.format(as_colab_saves(json.dumps(notebook))))
+        said = cell("%pack")
+        assert '"Prevalence fell."' in said and "the checks fail for 1 task" in said
     assert {line.partition("=")[0] for line in installed(colab) ^ before} <= {
+        "cloudpickle",
         "msgspec",
         "pure-eval",
     }
@@ -121,3 +140,13 @@ def test_a_learner_without_a_course_fetches_the_kit_from_an_address(colab, tmp_p
     ]
     path.write_text("my work")
     assert "may hold your work" in baserate("colab", "10", "--output", path.parent, status=2)
+
+
+def test_the_colab_notebook_in_jupyterlab_keeps_its_work_over_a_save(term):
+    term("handout", "hw")
+    folder = term.folder / "out"
+    notebook = solved((folder / "hw-colab.ipynb").read_text(), "pr_auc", reference("pr_auc"))
+    with kernel(folder) as cell:
+        from_top_to_bottom(cell, notebook)
+        write(folder, {"hw-colab.ipynb": json.dumps(notebook)})
+        assert "3 of 3 tasks pass" in cell("%score pr_auc")

@@ -38,10 +38,10 @@ def test_an_error_shows_the_learners_line_and_prints_but_no_frame_of_the_kit(wor
     assert "| got [0 0 0 1]" in output and "autograder" not in output
 
 
-def test_a_syntax_error_stays_in_its_exercise(work):
+def test_a_syntax_error_stays_in_its_function_and_is_told_once(work):
     write(work, {"exercises/06_class_weights/class_weights.py": reference("class_weights")})
     output = check(work, chance_level_after("x = = 1"))
-    assert "pr_auc.py, line 21: x = = 1" in output and "3 of 42 tasks" in output
+    assert output.count("pr_auc.py, line 21: x = = 1") == 1 and "5 of 42 tasks" in output
 
 
 @pytest.mark.slow

@@ -117,7 +117,7 @@ def test_notes_on_the_download_do_not_reach_the_student(term):
     (ada,) = read_standings(Course.open(term.folder), "hw")
     text = feedback_text("hw", ada)
     assert "The LMS marks this late" in said and "LMS" not in text
-    assert "more.7z was not opened" in text and "old/pr_auc.py differs" in text
+    assert "more.7z was not opened" in text and "is also in" in text
 
 
 def test_the_report_leads_with_whom_to_help(marked):
@@ -129,9 +129,9 @@ def test_the_report_leads_with_whom_to_help(marked):
         "cannot run",
         "SyntaxError",
         "x" * 60,
-        "Not written",
     ]
     assert sorted(order, key=helped.index) == order and "( eve )" not in helped
+    assert "Not written" in helped.partition("x" * 60)[2]
     assert "Written answers to mark: Eve Adams ( eve )" in rest
     assert "2 of 6" in rest and "Kim Lee ( kim1 )" in rest and "Kim Lee ( kim2 )" in rest
     examples = words(" ".join(re.findall("<figure>.*?</figure>", marked.report, re.S)))

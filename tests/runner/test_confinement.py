@@ -10,10 +10,12 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
+import textwrap
 from pathlib import Path
 
 import pytest
 
+from notebooks import plain
 from support import ROOT, chance_level_after, run, tasks_of, write
 from walls import ATTEMPTS, PRELUDE, hide_landlock
 
@@ -62,14 +64,25 @@ def checkout():
         yield top
 
 
-def grade_attempts(top, user, options, before=None):
+def in_a_task(attempt):
+    return {"pr_auc.py": chance_level_after(attempt)}
+
+
+def in_a_cell(attempt):
+    """It runs as the cells are loaded, and the task is right only if it came to its end."""
+    cell = (
+        f"def attempt():\n{textwrap.indent(attempt, '    ')}\n    return True\nworked = attempt()"
+    )
+    return {"hw.ipynb": plain(cell, chance_level_after("assert worked is True"))}
+
+
+def grade_attempts(top, user, options, before=None, placed=in_a_task):
     work = Path(tempfile.mkdtemp(dir=top))
     work.chmod(0o777)
     with socket.create_server(("127.0.0.1", 0), backlog=200) as listener:
         places = {"top": top, "work": work, "port": listener.getsockname()[1]}
         for name, code in (ATTEMPTS | {"honest": "open(name, 'w').write('x')"}).items():
-            answer = chance_level_after(PRELUDE + code.format(**places))
-            write(work / "class" / name, {"pr_auc.py": answer})
+            write(work / "class" / name, placed(PRELUDE + code.format(**places)))
         write(work, {"target": "untouched"})
         (work / "target").chmod(0o666)
         identity = {"preexec_fn": before}
@@ -103,6 +116,10 @@ def test_every_wall_holds(checkout, user):
     assert grade_attempts(checkout, user, []) == ({"honest"}, "untouched")
 
 
+def test_every_wall_holds_for_code_in_cells(checkout):
+    assert grade_attempts(checkout, None, [], placed=in_a_cell) == ({"honest"}, "untouched")
+
+
 @pytest.mark.skipif(os.geteuid(), reason="needs root")
 def test_every_wall_holds_for_root_without_landlock(checkout):
     def modes():
@@ -128,8 +145,9 @@ def test_the_refusal_names_its_cause_and_the_way_out(tmp_path, error, cause):
     assert "baserate course container" in said
 
 
-def test_every_attempt_succeeds_without_confinement(checkout):
+@pytest.mark.parametrize("placed", [in_a_task, in_a_cell])
+def test_every_attempt_succeeds_without_confinement(checkout, placed):
     user = NOBODY if os.geteuid() == 0 else None
-    got_through, target = grade_attempts(checkout, user, ["--unconfined"])
+    got_through, target = grade_attempts(checkout, user, ["--unconfined"], placed=placed)
     assert got_through == {"honest", *ATTEMPTS}
     assert target != "untouched"

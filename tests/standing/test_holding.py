@@ -10,12 +10,17 @@ pytestmark = pytest.mark.slow
 
 ONLY_WHERE_VISIBLE = chance_level_after("if len(y_true) > 9: return 0")
 OTHER_VERSION = "old/pr_auc.py has another"
+THREE_WRONG = {f"{n}/pr_auc.py": chance_level_after(f"return {n}") for n in range(3)}
 # Each student's files, and their final score or the reason that they have none.
 CASES = {
     "wrong": ({"pr_auc.py": HALF_RIGHT}, 5),
     "right_beside_another": ({"pr_auc.py": RIGHT, "old/pr_auc.py": HALF_RIGHT}, 10),
-    "wrong_beside_another": ({"pr_auc.py": HALF_RIGHT, "old/pr_auc.py": RIGHT}, OTHER_VERSION),
-    "fails_only_hidden": ({"pr_auc.py": ONLY_WHERE_VISIBLE, "old/pr_auc.py": RIGHT}, OTHER_VERSION),
+    "wrong_beside_another": ({"pr_auc.py": HALF_RIGHT, "old/pr_auc.py": RIGHT}, 10),
+    "a_fourth": (THREE_WRONG | {"old/pr_auc.py": RIGHT}, OTHER_VERSION),
+    "fails_only_hidden": (
+        THREE_WRONG | {"0/pr_auc.py": ONLY_WHERE_VISIBLE, "old/pr_auc.py": RIGHT},
+        OTHER_VERSION,
+    ),
     "only_a_pdf": ({"answers.pdf": "%PDF"}, "Look in answers.pdf"),
 }
 

@@ -280,6 +280,14 @@ def test_lessons_in_one_notebook_keep_their_own_helpers_and_share_their_tasks(tm
     assert tasks["chance_level"]["assumed_right"] == ["roc_auc.roc_curve"]
 
 
+def test_demos_that_never_end_cost_no_lesson_of_a_notebook_anything(tmp_path):
+    endless = [f"while {n}: pass" for n in range(1, 6)]
+    first = with_cells(lesson("roc_auc"), reference("roc_auc"), *endless)
+    cells = json.loads(first)["cells"] + json.loads(with_cells(LESSON, RIGHT))["cells"]
+    write(tmp_path / "class/ada", {"hw.ipynb": json.dumps({"cells": cells})})
+    assert grade(tmp_path / "class")["ada"]["points"] == 20
+
+
 def test_pytest_status_and_hints_read_the_saved_notebook(work, monkeypatch):
     write(work, {"exercises/03_pr_auc/pr_auc.ipynb": with_cells(LESSON, *in_cells(HALF_RIGHT)[1:])})
     output = run("pytest", cwd=work, status=1)

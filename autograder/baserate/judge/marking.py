@@ -58,7 +58,7 @@ class Marking:
             result.tasks = [self._result_of(exercise, task) for exercise, task in asked]
         finally:
             driver.close()
-        self._graded.left_out = frozenset(driver.versions.stops.left_out)
+        self._graded.left_out = driver.versions.stops.statements
         result.notes += [task.origin.note for task in result.tasks if task.origin.note]
         result.warnings = driver.warnings
         result.max_points = total(task.max_points for task in result.tasks)

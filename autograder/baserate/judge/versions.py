@@ -12,7 +12,7 @@ from baserate.judge.suite import Suite
 from baserate.results import Origin
 from baserate.runner.answer import Answer, Stops
 from baserate.wording import series
-from baserate.work.choice import MAX_VERSIONS, StudentCode
+from baserate.work.choice import MAX_VERSIONS, StudentCode, Version
 from baserate.work.program import Script
 from baserate.work.reading import defined_names
 from baserate.work.submission import Submission
@@ -82,23 +82,25 @@ class Versions:
     ) -> str:
         sentences = []
         if last_cell is not None:
-            sentences.append(
-                f"{task} counts as it stands after {place}. Later cells make it worse."
-            )
-        code = self._code_for(exercise)
-        if len(self._scripts(exercise, task)) > 1:
-            versions = code.distinct_versions(exercise, task)[:MAX_VERSIONS]
-            others = [
-                version.source.filename if version.place == place else version.place
-                for version in versions
-                if version.script.path != script.path
-                and version.source
-                and task in defined_names(version.source.code)
-            ]
-            if others and len(versions) > 1:
-                sentences.append(f"{task} is taken from {place}, its best version.")
-                sentences.append(f"It is also in {series(others)}.")
+            sentences.append(f"{task} counts as it stands after {place}.")
+            sentences.append("The cells below that make it worse.")
+        if others := self._other_versions(exercise, task, script):
+            places = [version.place for version in others]
+            if len({place, *places}) <= len(others):  # Only their folders tell them apart.
+                place, places = script.path, [version.script.path for version in others]
+            sentences.append(f"{task} is taken from {place}, its best version.")
+            sentences.append(f"It is also in {series(places)}.")
         return " ".join(sentences)
+
+    def _other_versions(self, exercise: Exercise, task: str, script: Script) -> list[Version]:
+        """Those that differ, and are surely meant as the task: not just a variable of its name."""
+        if len(self._scripts(exercise, task)) < 2:
+            return []
+        versions = self._code_for(exercise).distinct_versions(exercise, task)[:MAX_VERSIONS]
+        if len(versions) < 2:
+            return []
+        others = (each for each in versions if each.script.path != script.path)
+        return [each for each in others if each.source and task in defined_names(each.source.code)]
 
     def _choice(self, exercise: Exercise, task: str) -> _Choice:
         if (task_id := f"{exercise.name}.{task}") not in self._chosen:

@@ -11,6 +11,7 @@ from typing import Any
 
 import cloudpickle
 
+from baserate.work.notebooks import words_in
 from baserate.work.program import MODULE_PREFIX, NOTEBOOK, Held, Source, imported_names
 
 MAX_BYTES = 2**27
@@ -20,7 +21,13 @@ _CachedFunction = type(functools.cache(len))
 def pickled_task(shell: Any, task: str, value: object) -> Held:
     """Raises whatever pickling does, for a value such as an open file."""
     pickler = _Pickler(shell, file := io.BytesIO())
-    pickler.dump(value)
+    sent: set[str] = set()
+    names = {task: value}
+    while names:
+        pickler.dump(names)
+        sent.update(names)
+        names = {name: shell.user_ns[name] for name in sorted(pickler.names_in_magics - sent)}
+    pickler.dump(None)
     if file.tell() > MAX_BYTES:
         raise ValueError(f"it needs over {MAX_BYTES // 2**20} MB of the notebook's variables")
     cells = tuple(cell for cell in pickler.cells.values() if cell)
@@ -50,6 +57,8 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         self._globals = self.globals_ref[id(shell.user_global_ns)] = dict[str, Any]()
         self.cells: dict[str, Source | None] = {}
         self.modules: set[str] = set()
+        # To Python, the code after a `%time` is only a string.
+        self.names_in_magics: set[str] = set()
 
     def persistent_id(self, value: object) -> tuple[str, Any] | None:
         if value is self._globals:
@@ -75,6 +84,11 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
             self.cells[code.co_filename] = cell_behind(self._shell, code)
         if (cell := self.cells[code.co_filename]) is None:
             return code
+        if "run_line_magic" in code.co_names:
+            strings = " ".join(each for each in code.co_consts if isinstance(each, str))
+            self.names_in_magics |= (
+                words_in(strings.encode(errors="replace")) & self._shell.user_ns.keys()
+            )
         constants = [
             self._named_after_its_cell(each) if isinstance(each, CodeType) else each
             for each in code.co_consts

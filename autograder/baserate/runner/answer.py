@@ -15,29 +15,33 @@ class Stops:
     """The top-level statements of one student that ended a worker. Each is paid for once."""
 
     def __init__(self) -> None:
-        self.left_out: set[Position] = set()
-        self.given_more_time: set[Position] = set()
-        # What to say of each that was stopped in a module.
+        # Those that took more than a demo's time, and those that no time was enough for.
+        self._slow: set[Position] = set()
+        self._fatal: set[Position] = set()
+        # What to say of each that was skipped in a module.
         self.warnings: list[str] = []
-        self._count = 0
+
+    @property
+    def statements(self) -> frozenset[Position]:
+        return frozenset(self._slow | self._fatal)
 
     def applied_to(self, program: Program) -> Program:
-        if not self.left_out and not self.given_more_time:
+        """In a notebook with several lessons, one exercise's demo may be another's answer."""
+        if not self.statements:
             return program
-        left_out, given_more_time = frozenset(self.left_out), frozenset(self.given_more_time)
-        return replace(program, left_out=left_out, given_more_time=given_more_time)
+        demos = program.demos()
+        skipped = demos if len(self.statements) >= _MAX_STOPS else demos & self._slow
+        given_more_time = frozenset(self._slow - demos)
+        return replace(program, left_out=skipped | self._fatal, given_more_time=given_more_time)
 
     def note(self, statement: Position, failure: NoResult, program: Program) -> None:
-        is_slow, demos = failure.kind == "timeout", program.demos()
-        if is_slow and statement not in demos and statement not in self.given_more_time:
-            self.given_more_time.add(statement)
-            return
-        self.left_out.add(statement)
-        self._count += 1
-        if self._count >= _MAX_STOPS:
-            self.left_out |= demos
+        is_slow = failure.kind == "timeout"
+        if is_slow and statement not in self._slow:
+            self._slow.add(statement)
+        else:
+            self._fatal.add(statement)
         modules = {script.path for script in program.scripts() if not script.is_notebook}
-        if statement.filename in modules:
+        if statement.filename in modules and statement in self.applied_to(program).left_out:
             happened = "did not finish" if is_slow else "crashed"
             lines = [f"A line outside your functions {happened}, and was skipped:"]
             lines += map(str, program.places([statement[:2]]))

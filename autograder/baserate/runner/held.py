@@ -19,7 +19,8 @@ def unpickle_held(
 
     As when the cells are run, a name from a refused library is left out. Returns those names.
     """
-    names[held.task] = _Unpickler(held.pickled, names, import_module).load()
+    for more in iter(_Unpickler(held.pickled, names, import_module).load, None):
+        names.update(more)
     refused = {name: value.error for name, value in names.items() if type(value) is _RefusedImport}
     for name in refused:
         del names[name]

@@ -170,8 +170,12 @@ class Program:
 
     def demos(self) -> frozenset[Position]:
         """Those of its answers. In a helper module there is no telling what is needed."""
-        answers = {script.path: script for script in self.scripts() if script.tasks}
-        return frozenset().union(*(script.demos() for script in answers.values()))
+        by_path: dict[str, set[Position]] = {}
+        for script in {(each.path, each.module): each for each in self.scripts()}.values():
+            demos = script.demos() if script.tasks else set()
+            # One file may answer two exercises.
+            by_path[script.path] = demos & by_path.get(script.path, demos)
+        return frozenset().union(*by_path.values())
 
     def places(self, stack: Iterable[tuple[str, int]]) -> list[Place]:
         """The last few of the student's own lines in a stack of file names and line numbers."""
