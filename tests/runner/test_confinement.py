@@ -73,7 +73,8 @@ def in_a_cell(attempt):
     cell = (
         f"def attempt():\n{textwrap.indent(attempt, '    ')}\n    return True\nworked = attempt()"
     )
-    return {"hw.ipynb": plain(cell, chance_level_after("assert worked is True"))}
+    task = chance_level_after("assert worked is True")
+    return {"hw.ipynb": plain("import numpy as np", cell, task), "pr_auc.py": ""}
 
 
 def grade_attempts(top, user, options, before=None, placed=in_a_task):

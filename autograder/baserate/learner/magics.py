@@ -145,7 +145,9 @@ class LessonMagics(Magics):
             return self._last_look_in_colab(exercises, passing)
         doubt = "" if save_open_files(saved) else _NOT_SAVED
         panel = pack_answers(self._saved(), exercises, self._progress, None, passing, doubt)
-        return panel.say("To get it, right-click it in the file browser and choose Download.")
+        if not doubt:
+            panel.say("Your open files were saved first.")
+        return panel.say("To get the zip, right-click it in the file browser and choose Download.")
 
     def _last_look_in_colab(self, exercises: list[Exercise], passing: set[str]) -> Panel:
         with colabs_notebook_in(saved := self._saved()) as is_there:

@@ -94,13 +94,24 @@ def inventory(
         found.panel.say(*(result.origin.note for result in results))
         for result in failing:
             if result.id in passing_in_a_kernel:
-                found.panel.say(
-                    f"`{result.task}` passes only in this kernel. Grading runs your own cells from "
-                    "the top, and then it does not pass. Restart the kernel and run all cells. "
-                    "If it still passes, it may use a variable from one of the lesson's cells."
-                ).show(result.explanation.message)
+                _warn_of_the_kernel(found.panel, result)
     found.panel.tone = "bad" if found.blank or found.failing else "good"
     return found
+
+
+def _warn_of_the_kernel(panel: Panel, result: TaskResult) -> None:
+    opening = f"`{result.task}` passes only in this kernel."
+    if result.status == "todo":
+        panel.say(
+            f"{opening} No saved cell defines it. If you deleted its cell, "
+            f"run `{result.task}??` to see its code, and put that into a cell again."
+        )
+        return
+    panel.say(
+        f"{opening} Grading runs your own cells from the top, without the lesson's variables, "
+        "and then it gives this:"
+    )
+    panel.show(result.explanation.message)
 
 
 def _task_parts(

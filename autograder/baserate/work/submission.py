@@ -55,7 +55,8 @@ class Submission:
         unmarked = [(path, re.sub(rf"(?<=\w){COPY_MARKS}$", "", s)) for path, s in stems.items()]
         named = [*unmarked, *stems.items()]
         paths = {name: path for path, stem in named for name in importable_names(stem.split("/"))}
-        files = {path: self._source(path) for path in reversed(nearest_last)}
+        shallowest_first = sorted(self.files, key=lambda path: (path.count("/"), path))
+        files = {path: self._source(path) for path in shallowest_first}
         modules = {name: files[path] for name, path in (paths | self.answers).items()}
         return StudentCode(modules, files.values(), self.notebooks, [*known, exercise], self.held)
 

@@ -127,6 +127,9 @@ def answers_to(exercise: Exercise, notebooks: Mapping[str, bytes]) -> dict[str, 
     own = [cell for cell in lesson if str(id_of(cell)).startswith(f"{exercise.name}-")]
     answers = {question.cell for question in questions}
     released = [c | {"metadata": {"id": id_of(c)}} for c in lesson if id_of(c) not in answers]
+    for cell in released:
+        if "-written-answer" in str(id_of(cell)):  # Another lesson's, which the learner wrote.
+            cell["source"] = PLACEHOLDERS[0]
     for question in questions:
         blank = {"metadata": {"nbgrader": {"solution": True, "grade_id": question.cell}}}
         released += [_asking(question, own), blank]
