@@ -4,19 +4,22 @@ BIN := $(VENV)/bin
 # Python is several times slower to start when it may not cache bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo quick test platforms benchmark mutation steadiness versions
+.PHONY: demo quick test exhaustive platforms benchmark mutation steadiness versions
 
 demo: $(VENV)/installed-teach
 	$(BIN)/baserate demo
 
 quick: $(VENV)/installed-teach,dev
-	$(BIN)/pytest tests -n 2 --dist loadfile -m "not slow"
+	$(BIN)/pytest tests -n 2 --dist loadfile -m "not slow and not exhaustive"
 
 test: $(VENV)/installed-teach,dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/pytest tests -n 2 --dist loadfile -rs
+	$(BIN)/pytest tests -n 2 --dist loadfile -rs -m "not exhaustive"
+
+exhaustive: $(VENV)/installed-teach,dev
+	$(BIN)/pytest tests -n 2 -m exhaustive
 
 platforms: $(VENV)/installed-teach,dev
 	sh tools/throwaway_root.sh $(BIN)/pytest tests/platforms/separate_accounts.py

@@ -75,6 +75,12 @@ def workspace(tmp_path_factory):
     return folder
 
 
+def test_verify_passes_for_one_exercise_of_each_kind(workspace):
+    said = run("baserate", "verify", "pr_auc", "bayes_theorem", "count_nb", cwd=workspace)
+    assert said.count(" ok ") == 3
+
+
+@pytest.mark.exhaustive
 def test_verify_passes_for_all_twelve(workspace):
     lines = run("baserate", "verify", cwd=workspace).splitlines()
     assert len(lines) == 12
@@ -82,6 +88,7 @@ def test_verify_passes_for_all_twelve(workspace):
     assert len({m.diagnosis for e in EXERCISES.values() for m in read_built(e).mistakes}) >= 100
 
 
+@pytest.mark.exhaustive
 def test_memorising_the_examples_and_published_figures_earns_nothing(workspace, tmp_path):
     work = shutil.copytree(workspace, tmp_path / "work")
     programs = {}

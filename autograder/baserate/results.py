@@ -9,7 +9,7 @@ from baserate.explanation import Explanation
 
 Status = Literal["passed", "failed", "todo", "timeout", "crashed", "error", "waiting"]
 Outcome = Literal["kept", "broken", "not_reached", "excused"]
-State = Literal["graded", "not_submitted", "could_not_grade", "waiting"]
+State = Literal["graded", "not_submitted", "could_not_grade", "waiting", "not_due", "excused"]
 
 STATUS_WORDS: dict[Status, str] = {
     "passed": "passed",
@@ -31,6 +31,8 @@ STATE_WORDS: dict[State, str] = {
     "not_submitted": "not submitted",
     "could_not_grade": "could not grade",
     "waiting": "not graded yet",
+    "not_due": "not due yet",
+    "excused": "excused",
 }
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 _UNITS = {"day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
 
@@ -28,3 +28,8 @@ def duration(span: timedelta) -> str:
 def series(words: Iterable[str]) -> str:
     *others, last = words
     return f"{', '.join(others)} and {last}" if others else last
+
+
+def moment(time: datetime) -> str:
+    clock = f"{time:%H:%M:%S}".removesuffix(":00")
+    return f"{time:%a} {time.day} {time:%b %Y}, {clock} {time:%Z}"

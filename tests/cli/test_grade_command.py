@@ -109,7 +109,10 @@ def test_bad_input_gets_one_line_and_writes_nothing(tmp_path, arguments, cause):
 
 
 def test_four_versions_or_an_oversized_file_need_a_person(tmp_path):
-    write(tmp_path / "c/many", {f"{n}/pr_auc.py": f"def chance_level(y): {n}" for n in range(4)})
+    write(
+        tmp_path / "c/many",
+        {f"{n}/pr_auc.py": f"def chance_level(y): return {n}" for n in range(4)},
+    )
     write(tmp_path / "c/huge", {"pr_auc.py": RIGHT + "#" * 2**20})
     results = grade(tmp_path / "c", status=1)
     assert {(r["state"], r["points"]) for r in results.values()} == {("could_not_grade", None)}

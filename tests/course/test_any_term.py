@@ -6,6 +6,7 @@ import re
 import signal
 import sys
 import tempfile
+from contextlib import chdir
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path
@@ -22,6 +23,7 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from screens import all_screens_agree, formgrader
 from support import HALF_RIGHT, gradebook, mark, stub
 from term import RIGHT, WRITTEN
 
@@ -31,6 +33,8 @@ TASK = "pr_auc-average_precision"
 # The points of the other two tasks together, and of TASK, out of 5 each.
 CODE = {"right": (RIGHT, 5, 5), "half": (HALF_RIGHT, 5, 0), "stub": (stub("pr_auc"), 0, 0)}
 codes, students = st.sampled_from(list(CODE)), st.sampled_from(["ada_1", "bob_2"])
+DUE = "due = 2020-03-01T12:00:00Z\n[late]\npercent_per_day = 10\n"
+LATE_BY_A_DAY = "2020-03-02 11:00:00 UTC"
 ANSWERS = ["", "Rare.", "Few."]
 answers = st.sampled_from(ANSWERS)
 
@@ -43,6 +47,13 @@ class Student:
     answer: str
     # By cell: the mark, and the work that it was given or confirmed for.
     marks: dict = field(default_factory=dict)
+    # The extra credit on TASK, and the code that it was given or confirmed for.
+    extra: tuple | None = None
+    # A score for the whole, or "excused".
+    ruling: object = None
+    # Such a score, once the work or its points have changed under it.
+    has_outdated_ruling: bool = False
+    is_late: bool = False
 
     def work(self, cell):
         return self.answer if cell == WRITTEN else self.code
@@ -77,11 +88,17 @@ class AnyTerm(RuleBasedStateMachine):
             f"{student}_{number}_pr_auc.py": f"# Attempt {number}\n{CODE[code][0]}",
             f"{student}_{next(self.numbers)}_hw.ipynb": self.notebooks[answer],
         }
-        marks = self.students[student].marks if student in self.students else {}
-        self.students[student] = Student(code, answer, marks)
+        his = self.students.setdefault(student, Student(code, answer))
+        his.code, his.answer, his.is_late = code, answer, False
+        self.outdate(his)
+
+    def outdate(self, his):
+        if his.ruling not in (None, "excused"):
+            his.ruling, his.has_outdated_ruling = None, True
 
     @initialize(first=codes, second=codes)
     def hand_in(self, first, second):
+        self.term.configure(DUE)
         self.notebooks = {answer: self.term.notebook(answer) for answer in ANSWERS}
         self.new_upload("ada_1", first, "Rare.")
         self.new_upload("bob_2", second, "")
@@ -106,26 +123,69 @@ class AnyTerm(RuleBasedStateMachine):
     def repair(self, student, code, then_download):
         repaired = f"# Repair {next(self.numbers)}\n{CODE[code][0]}"
         self.repairs[min(self.uploads[student])] = repaired
-        self.term.hand_in(student, {"pr_auc.py": repaired})
+        self.term.hand_in(student, {"pr_auc.py": repaired, "timestamp.txt": LATE_BY_A_DAY})
+        self.students[student].is_late = True
+        self.outdate(self.students[student])
         self.students[student].code, self.is_graded = code, False
         self.seen.add("repair")
         if then_download:
             self.all_agree_and_nothing_is_lost()
             self.regrade(again=True)
 
+    @rule(student=students)
+    def grade_one_student(self, student):
+        with chdir(self.term.folder):
+            assert formgrader(self.term).autograde("hw", student)["success"]
+        self.seen.add("one")
+
+    @precondition(lambda self: self.is_graded and not self.is_dropped)
+    @rule(student=students)
+    def give_extra_credit(self, student):
+        his = self.students[student]
+        score = his.marks.get(TASK, [None])[0]
+        mark(self.term.folder, student, TASK, score, extra_credit=0.25)
+        his.extra = (0.25, his.code)
+        if score is not None:
+            his.marks[TASK] = (score, his.code)
+        self.seen.add("extra")
+
+    @rule(student=students, ruling=st.sampled_from(["excused", 0.75, None]))
+    def rule_on_the_whole(self, student, ruling):
+        if ruling is None:
+            self.term("reopen", "hw", student, status=None)
+        elif ruling == "excused":
+            self.term("excuse", "hw", student)
+        else:
+            self.term("mark", "hw", student, ruling, "--reason", "On paper.")
+        self.students[student].ruling, self.students[student].has_outdated_ruling = ruling, False
+        self.seen.add("ruling")
+
+    @rule(listed=st.sampled_from([["ada_1", "cy"], ["ada_1", "bob_2"]]), then_close=st.booleans())
+    def change_the_roster(self, listed, then_close):
+        self.term("roster", self.term.beside("roster.csv", "\n".join(["id", *listed])))
+        if then_close:
+            self.term("close", "hw")
+        self.seen.add("roster")
+
     @precondition(lambda self: self.is_graded)
     @rule(student=students, cell=st.sampled_from([WRITTEN, TASK]), score=st.sampled_from([0.5, 2]))
     def mark_by_hand(self, student, cell, score):
         if cell in self.maxima():
             mark(self.term.folder, student, cell, score)
+            if cell == TASK:
+                self.students[student].extra = None
             self.students[student].marks[cell] = (score, self.students[student].work(cell))
             self.seen.add("mark")
 
     @precondition(lambda self: self.is_graded)
     @rule(student=students)
     def settle(self, student):
-        if "Change that mark" not in self.term("settle", "hw", student, status=None):
+        said = self.term("settle", "hw", student, status=None)
+        if "Change that mark" not in said and "no score to settle" not in said:
             his = self.students[student]
+            his.has_outdated_ruling = False
+            if his.extra and not self.is_dropped:
+                his.extra = (his.extra[0], his.code)
             for cell in his.marks.keys() & self.maxima():
                 his.marks[cell] = (his.marks[cell][0], his.work(cell))
 
@@ -138,7 +198,9 @@ class AnyTerm(RuleBasedStateMachine):
     def change_settings(self, scale, written, is_dropped, init):
         self.scale, self.written, self.is_dropped = scale, written, is_dropped
         text = f"points = {scale * (5 if is_dropped else 10)}\nwritten_points = {written}\n"
-        self.term.configure(text + 'drop = ["average_precision"]\n' * is_dropped, init=init)
+        if is_dropped:
+            text += 'drop = ["average_precision"]\n'
+        self.term.configure(text + DUE, init=init)
         self.is_graded = False
         self.seen.add("settings")
 
@@ -161,13 +223,17 @@ class AnyTerm(RuleBasedStateMachine):
             if score is None or score > maximum or given_for != his.work(cell):
                 return None
             parts.append(score)
-        return round(sum(parts), 4)
+        if his.extra and not self.is_dropped:
+            if his.extra[1] != his.code:
+                return None
+            parts.append(his.extra[0])
+        return round(sum(parts) * (0.9 if his.is_late else 1), 4)
 
     @invariant()
     def all_agree_and_nothing_is_lost(self):
         kept = {path.read_text() for path in self.term.folder.rglob("pr_auc.py")}
         assert kept.issuperset(self.repairs.values())
-        rows, status = self.term.rows(), self.term("status", "hw")
+        rows, status = all_screens_agree(self.term), self.term("status", "hw")
         pages = self.term.feedback() if any(row["score"] for row in rows.values()) else {}
         for student, his in self.students.items():
             row = rows[student]
@@ -175,25 +241,49 @@ class AnyTerm(RuleBasedStateMachine):
             with gradebook(self.term.folder) as book:
                 stored = book.find_submission("hw", student)
                 marks = {grade.name: grade.manual_score for grade in stored.notebooks[0].grades}
-                total = stored.score
             for cell in his.marks.keys() & (self.maxima() if self.is_graded else marks).keys():
                 assert marks[cell] == his.marks[cell][0]
             assert not (self.is_graded and row["status"] == "not graded yet")
             if row["score"]:
                 self.seen.add("final")
-                assert float(row["score"]) == self.deserved(his) == round(total, 4)
-                assert float(row["score"]) <= float(row["max_score"])
-                shown = f"{row['score']} / {row['max_score']}"
+                # A score for the whole lapses with its maximum, and comes back with it.
+                is_ruled = row.get("Given by your instructor") == "0.75"
+                automatic = self.deserved(his)
+                assert float(row["score"]) == (his.ruling if is_ruled else automatic)
+                assert is_ruled or not his.has_outdated_ruling
+                assert float(row["score"]) <= float(row["max_score"]) + 0.25
+                shown = f"{round(float(row['score']), 2):g} / {row['max_score']}"
                 (page,) = (p for name, p in pages.items() if f"feedback_{student[-1]}_" in name)
-                assert shown in page.decode() and shown in status
+                assert shown in page.decode() and f"{row['score']} / " in status
 
 
+def test_each_step_once(handed_out, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    term = AnyTerm(handed_out, tmp_path, seen := set())
+    for step, *arguments in [
+        (term.hand_in, "right", "half"),
+        (term.give_extra_credit, "bob_2"),
+        (term.repair, "ada_1", "half", False),
+        (term.repair, "bob_2", "right", False),
+        (term.grade_one_student, "bob_2"),
+        (term.settle, "bob_2"),
+        (term.change_the_roster, ["ada_1", "cy"], True),
+        (term.rule_on_the_whole, "ada_1", 0.75),
+        (term.change_settings, 3, 1, False, False),
+        (term.resubmit_and_kill_the_grader, "bob_2", "stub", "Few.", 4),
+    ]:
+        step(*arguments)
+        term.all_agree_and_nothing_is_lost()
+    assert len(seen) == 9
+
+
+@pytest.mark.exhaustive
 def test_any_term(handed_out, tmp_path, monkeypatch):
     """Set TERMS and SEED to try others."""
     monkeypatch.chdir(tmp_path)
     seen = set()
     limits = settings(
-        max_examples=int(os.environ.get("TERMS", 3)),
+        max_examples=int(os.environ.get("TERMS", 6)),
         stateful_step_count=12,
         deadline=None,
         database=None,
@@ -202,4 +292,4 @@ def test_any_term(handed_out, tmp_path, monkeypatch):
     )
     terms = seed(int(os.environ.get("SEED", 1)))(lambda: AnyTerm(handed_out, tmp_path, seen))
     run_state_machine_as_test(terms, settings=limits)
-    assert seen == {"kill", "repair", "mark", "settings", "final"}
+    assert {"kill", "repair", "mark", "settings", "final"} <= seen

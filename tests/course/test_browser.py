@@ -1,28 +1,29 @@
 """An instructor's and a learner's week in JupyterLab, in a real browser."""
 
 import os
+import re
 import shutil
 
 from playwright.sync_api import expect, sync_playwright
 
 from lab import CHROMIUM, MARKS, QUIET, jupyterlab, look, menu, tab
-from support import HALF_RIGHT, gradebook, make_course, run
+from support import HALF_RIGHT, gradebook, make_course, run, stub, write
 from term import RIGHT
 
 pytestmark = MARKS
 ANSWER = "Prevalence fell. <script>document.title = 'hacked'</script>"
 
 
-def press(formgrader, column):
-    """Press one of Formgrader's buttons, and dismiss its report of success."""
-    formgrader.locator(f"td.{column} a").first.click()
-    dialog = formgrader.locator("#success-modal")
-    expect(dialog).to_contain_text("Success")
+def press(formgrader, column, row="", fails_with=None):
+    """Press one of Formgrader's buttons, and dismiss its report."""
+    formgrader.locator("tr", has_text=row).locator(f"td.{column} a").first.click()
+    dialog = formgrader.locator("#error-modal" if fails_with else "#success-modal")
+    expect(dialog).to_contain_text(fails_with or "Success")
     dialog.get_by_role("button", name="Close").last.click()
     expect(formgrader.locator(".modal-backdrop")).to_have_count(0)
 
 
-def learner_works(page):
+def learner_works(page, folder):
     menu(page, "Nbgrader", "Assignment List")
     page.get_by_role("button", name="Fetch", exact=True).click()
     page.locator("#fetched_assignments_list").get_by_text("hw", exact=True).first.click()
@@ -70,6 +71,13 @@ def learner_works(page):
     expect(page.locator(".jp-Dialog")).to_contain_text("plain mean")
     look(page, "validate")
     page.locator(".jp-Dialog").get_by_role("button", name="OK").click()
+
+    write(folder, {"pr_auc.py": RIGHT})
+    page.locator("#fetched_assignments_list").get_by_role("button", name="Validate").click()
+    expect(page.locator(".jp-Dialog")).to_contain_text("Success")
+    page.locator(".jp-Dialog").get_by_role("button", name="OK").click()
+    write(folder, {"pr_auc.py": stub("pr_auc")})
+    (folder / "hw.ipynb").rename(folder / "mine.ipynb")
     page.get_by_role("button", name="Submit", exact=True).click()
     page.get_by_role("button", name="Fetch Feedback").wait_for()
 
@@ -117,7 +125,7 @@ def test_a_week_in_jupyterlab(tmp_path):
             press(formgrader, "assign")
             press(formgrader, "release")
             look(teacher, "assignments")
-            learner_works(learner)
+            learner_works(learner, home / "hw")
             instructor_marks(teacher, formgrader)
             frame = teacher.frames[-1]
             frame.goto(frame.url.split("/formgrader")[0] + "/formgrader/manage_assignments")
@@ -126,7 +134,7 @@ def test_a_week_in_jupyterlab(tmp_path):
 
             learner.get_by_role("button", name="Fetch Feedback").click()
             learner.get_by_text("(view feedback)").click()
-            learner.locator(".jp-DirListing-itemText").get_by_text("hw.html").dblclick()
+            learner.locator(".jp-DirListing-itemText").get_by_text("mine.html").dblclick()
             feedback = learner.frame_locator(".jp-HTMLViewer iframe").locator("body")
             for text in ("7.5 / 12", "plain mean", ANSWER, "what to compare.", "curve is right."):
                 expect(feedback).to_contain_text(text)
@@ -140,6 +148,29 @@ def test_a_week_in_jupyterlab(tmp_path):
         assert [submission.score for submission in book.assignment_submissions("hw")] == [7.5]
 
 
+def buttons_fail_with_their_cause(page, formgrader, term):
+    page.goto(formgrader)
+    press(page, "release")
+    expect(page.locator("td.collect a")).to_be_visible()
+    exchange = term.folder / "exchange"
+    away = exchange.rename(term.folder / "away")
+    for column in ("collect", "release-feedback", "release"):
+        press(page, column, fails_with="exchange")
+    away.rename(exchange)
+    page.reload()
+    source = term.folder / "source/hw/hw.ipynb"
+    whole = source.read_text()
+    source.write_text(whole[:99])
+    press(page, "assign", fails_with="JSON")
+    source.write_text(whole)
+
+    settings = (term.folder / "baserate.toml").read_text()
+    write(term.folder, {"baserate.toml": f"{settings}typo = 1"})
+    page.goto(f"{formgrader}/manage_submissions/hw")
+    expect(page.locator("td.timestamp").first).to_contain_text("typo")
+    write(term.folder, {"baserate.toml": settings})
+
+
 def test_formgrader_keeps_its_due_date_shows_penalties_and_keeps_names_as_text(term):
     name = "<script>document.title = 'hacked'</script>"
     settings = "due = 2027-03-01T00:00:00Z\n[late]\npercent_per_day = 10\n"
@@ -149,6 +180,8 @@ def test_formgrader_keeps_its_due_date_shows_penalties_and_keeps_names_as_text(t
     files = {"pr_auc.py": RIGHT, "hw.ipynb": term.notebook(answer)}
     term.hand_in("ada", files | {"timestamp.txt": "2027-03-03 12:00:00 UTC"})
     assert "7 / 12" in term.grade()
+    write(term.folder / "submitted/held/hw", {"answers.pdf": "%PDF"})
+    write(term.folder / "submitted/huge/hw", {"pr_auc.py": "#" * 2**21})
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM or "chromium", args=QUIET)
         with jupyterlab(term.folder, browser) as page:
@@ -160,12 +193,20 @@ def test_formgrader_keeps_its_due_date_shows_penalties_and_keeps_names_as_text(t
             page.get_by_role("button", name="Save").click()
             expect(page.locator("td.duedate")).to_contain_text("2027-03-03")
             term.configure(settings)
-            assert "9 / 12" in term.grade()
 
             page.goto(f"{formgrader}/manage_submissions/hw")
-            expect(page.locator("td.score")).to_have_text("9 / 12")
-            expect(page.locator("td.timestamp")).to_contain_text("(late: -1)")
+            ada, held, huge = (page.locator("tr", has_text=who) for who in ("ada", "held", "huge"))
+            expect(ada).to_contain_text(re.compile(r"\(late: -1\).*9 / 12", re.DOTALL))
+            press(page, "autograde", "held")
+            expect(held).to_contain_text(re.compile("answers.pdf.*needs manual grading", re.DOTALL))
+            expect(huge).to_contain_text("needs autograding")
+            press(page, "autograde", "huge", fails_with="1 MB")
+            press(page, "generate-feedback", "held", fails_with="gets no feedback yet")
             look(page, "late")
+            for path in ("manage_students", "manage_students/ada", "gradebook/hw/hw"):
+                page.goto(f"{formgrader}/{path}")
+                expect(page.locator("tbody")).to_contain_text("9 / 12")
+            buttons_fail_with_their_cause(page, formgrader, term)
             titles = [page.title()]
             with gradebook(term.folder) as book:
                 submission = book.find_submission_notebook("hw", "hw", "ada").id

@@ -19,6 +19,7 @@ from support import (
     grade,
     make_course,
     run,
+    stub,
     write,
 )
 
@@ -64,6 +65,7 @@ def start_until(course, count):
     return grader
 
 
+@pytest.mark.exhaustive
 def test_a_class_of_60_that_is_stopped_twice_ends_with_the_same_grades(tmp_path):
     course = class_of(60, make_course(tmp_path / "course"))
     undisturbed = grade(course / "submitted", "--jobs", 3)
@@ -91,7 +93,7 @@ def test_a_class_of_60_that_is_stopped_twice_ends_with_the_same_grades(tmp_path)
 
 
 def test_a_second_grader_says_so_and_a_full_disk_loses_nothing(tmp_path):
-    course = class_of(30, make_course(tmp_path / "course"))
+    course = class_of(12, make_course(tmp_path / "course"))
     grader = start_until(course, 3)
     grader.suspend()
     try:
@@ -101,6 +103,8 @@ def test_a_second_grader_says_so_and_a_full_disk_loses_nothing(tmp_path):
         grader.communicate()
     before = auto_scores(course)
     shutil.rmtree(course / "autograded")
+    for number in range(18):  # However far the grader got, the gradebook has to grow.
+        write(course / f"submitted/more{number}/hw", {"pr_auc.py": stub("pr_auc")})
 
     def no_room():
         size = (course / "gradebook.db").stat().st_size

@@ -107,7 +107,8 @@ def test_new_points_never_put_a_score_above_its_maximum(term):
     [
         (HOMEWORK, 'drop = ["average_precision"]\n', ["6.5", "7"]),
         (HOMEWORK, "written_points = 0\n", ["8", "10"]),
-        (HOMEWORK.replace("pr_auc", "class_weights"), "", ["10", "12"]),
+        # Their answer to the old question may be meant for the new one, so it waits for a marker.
+        (HOMEWORK.replace("pr_auc", "class_weights"), "", ["", "12"]),
     ],
 )
 def test_a_part_can_be_removed_and_comes_back_with_its_marks(term, base, settings, outcome):

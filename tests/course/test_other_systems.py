@@ -28,24 +28,36 @@ TRANSLATED = {
     "de": (
         "ID,Vollständiger Name,E-Mail-Adresse,Status,Bewertung,Bestwertung,"
         "Bewertung kann geändert werden,Zuletzt geändert (Abgabe)",
-        *("Teilnehmer/in", "Zoë Müller", "Zur Bewertung abgegeben", "Ja"),
+        *("Teilnehmer/in", "Zoë Müller", "Zur Bewertung abgegeben - 23 Stunden zu spät", "Ja"),
         "Dienstag, 2. März 2027, 11:00",
     ),
     "fr": (
         "Identifiant,Nom complet,Adresse de courriel,Statut,Note,Note maximale,"
         "La note peut être modifiée,Dernière modification (travail remis)",
-        *("Participant ", "Léa Roux", "Remis pour évaluation", "Oui"),
+        *("Participant ", "Léa Roux", "Remis pour évaluation - 23 heures en retard", "Oui"),
         "mardi 2 mars 2027, 11:00",
     ),
     "es": (
         "Identificador,Nombre completo,Dirección de correo,Estado,Calificación,"
         "Calificación máxima,La calificación puede ser cambiada,Última modificación (entrega)",
-        *("Participante", "Ana Peña", "Enviado para calificar", "Sí"),
+        *("Participante", "Ana Peña", "Enviado para calificar - 23 horas después", "Sí"),
         "martes, 2 de marzo de 2027, 11:00",
+    ),
+    "it": (
+        "Identificativo,Nome completo,Indirizzo email,Stato,Valutazione,Voto massimo,"
+        "La valutazione può essere modificata,Ultima modifica (consegna)",
+        *("Partecipante ", "Ugo Neri", "Consegnato per la valutazione - 23 ore in ritardo", "Sì"),
+        "martedì, 2 marzo 2027, 11:00",
+    ),
+    "pt": (
+        "Identificador,Nome completo,Endereço de email,Status,Nota,Nota máxima,"
+        "Nota pode ser alterada,Última modificação (envio)",
+        *("Participante ", "Rui Sá", "Enviado para avaliação - 23 horas atrasado", "Sim"),
+        "terça-feira, 2 março 2027, 11:00",
     ),
     "ja": (
         "ID,フルネーム,メールアドレス,ステータス,評点,最大評点,評点は変更可能,最終更新日時 (提出)",
-        *("参加者 ", "山田 花子", "評定のために提出済み", "Yes"),
+        *("参加者 ", "山田 花子", "評定のために提出済み - 23 時間 遅く提出", "Yes"),
         "2027年 03月 2日(火曜日) 11:00",
     ),
 }
@@ -88,6 +100,30 @@ def test_moodles_worksheet_gives_lateness_drafts_and_locks(term):
     assert "A Draft is a draft" in said and "Is Locked: Moodle has locked" in said
     assert sorted(map(str, term.scores().values())) == ["10.0", "10.0", "8.0", "needs a person"]
     assert b"8 / 12" in term.feedback()["Two Days_2_assignsubmission_file_feedback.html"]
+
+
+def test_a_penalty_or_none_stands_only_where_moodles_row_agrees(term):
+    late, early = "Thursday, 4 March 2027, 2:00 PM", "Monday, 1 March 2027, 11:00 AM"
+    submitted = "Submitted for grading"
+    rows = {
+        "Agrees": (f"{submitted} - 3 days 2 hours late", late, 6),
+        "Override": (submitted, late, "needs a person"),
+        "Reopened": ("Reopened", late, "needs a person"),
+        "Zone": (f"{submitted} - 2 days 20 hours late", late, "needs a person"),
+        "Earlier": (f"{submitted} - 5 hours late", early, "needs a person"),
+        "Extended": (f"{submitted} - Extension granted until: 9 March 2027", late, 10),
+        "Punctual": (submitted, early, 10),
+    }
+    term.configure("extensions = { Extended_6 = 8 }\n" + LATE)
+    term.grade(
+        {f"{who}_{n}_assignsubmission_file/pr_auc.py": RIGHT for n, who in enumerate(rows, 1)}
+    )
+    assert set(term.scores().values()) == {"needs a person"}, "until the worksheet is read"
+    sheet = MOODLE.splitlines(keepends=True)[0]
+    for n, (who, (status, time, _)) in enumerate(rows.items(), 1):
+        sheet += f'Participant {n},{who},{status},,12.00,Yes,"{time}"\n'
+    term.fill(sheet)
+    assert term.scores() == {f"{who}_{n}": row[2] for n, (who, row) in enumerate(rows.items(), 1)}
 
 
 @pytest.mark.parametrize("language", TRANSLATED)

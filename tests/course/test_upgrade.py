@@ -141,7 +141,8 @@ def test_a_workspace_keeps_its_answers_and_its_notebooks_take_cells(either, tmp_
 
 def test_a_course_of_the_latest_release_keeps_its_scores_words_and_holds(latest, tmp_path):
     term = Term(tmp_path / "course")
-    settings = f"version = 1\nsolutions = '{latest / 'solutions'}'\n{HOMEWORK}"
+    solutions = shutil.copytree(latest / "solutions", tmp_path / "solutions")
+    settings = f"version = 1\nsolutions = '{solutions}'\n{HOMEWORK}"
     run_old(latest, "baserate", "course", "init", write(term.folder, {"baserate.toml": settings}))
     run_old(latest, "baserate", "course", "handout", "hw", cwd=term.folder)
     term.hand_in("ada", {"pr_auc.py": HALF_RIGHT, "hw.ipynb": term.notebook("Prevalence")})
@@ -160,6 +161,9 @@ def test_a_course_of_the_latest_release_keeps_its_scores_words_and_holds(latest,
 
     scores = {"ada": 6.5, "bob": 9, "held": "needs a person", "settled": 5, "both": 5}
     files = term.files()
+    with (solutions / "03_pr_auc/test_hidden.py").open("a") as suite:
+        suite.write("# As the upgrade brings it.\n")
+    del pages["held.html"]
     assert term.scores() == scores and term.feedback() == pages and term("report", "hw")
     assert term.files() == files
     assert "5 graded" in term.grade()

@@ -1,16 +1,19 @@
 """The bundle, graded in place. tests/platforms/containers.py installs it as Gradescope does."""
 
 import json
+import shutil
 import subprocess
 import sys
 
 import pytest
 
+from baserate.course.settings import read_settings
+from baserate.gradescope import __main__ as entry
 from baserate.gradescope import autograder
 from bundles import on_gradescope, unpacked_bundle
 from own_exercise import own_exercise, with_solutions
-from support import HALF_RIGHT, SOLUTIONS, chance_level_after, mistaken, write
-from term import RIGHT, Term
+from support import HALF_RIGHT, SOLUTIONS, chance_level_after, mistaken, reference, write
+from term import HOMEWORK, RIGHT, Term
 
 pytestmark = pytest.mark.slow
 
@@ -100,3 +103,29 @@ def test_the_recipe_mounts_each_folder_where_the_settings_expect_it(term, monkey
     monkeypatch.setenv("HOME", str(SOLUTIONS.parent))
     write(term.folder, {"baserate.toml": 'version = 1\nsolutions = "~/solutions"\n'})
     assert 'Write "../' in term("container", status=2)
+
+
+def test_without_a_score_there_are_no_results_for_gradescope_to_record(top, monkeypatch, capsys):
+    monkeypatch.setattr(entry, "_STEP_SECONDS", 0)
+    for files, is_scored in [
+        ({"pr_auc.py": reference("pr_auc")}, True),
+        ({"a.pdf": "%PDF"}, False),
+    ]:
+        shutil.rmtree(top / "submission", ignore_errors=True)
+        write(top / "submission", files)
+        assert (entry.main(top) == 0) == (top / "results/results.json").exists() == is_scored
+    assert "Look in a.pdf" in capsys.readouterr().out
+
+
+def test_a_container_confines_answers_whatever_its_host_does_and_has_a_name_of_its_own(
+    term, tmp_path, monkeypatch
+):
+    term.configure(base=f"unconfined = true\n{HOMEWORK}")
+    other, recipes = term.copy(tmp_path / "elsewhere" / term.folder.name), []
+    for each in (term, other):
+        each("container")
+        recipes.append(json.loads((each.folder / "container/compose.yaml").read_text()))
+    assert recipes[0]["name"] != recipes[1]["name"] and read_settings(term.folder).unconfined
+    for name, value in recipes[0]["services"]["formgrader"]["environment"].items():
+        monkeypatch.setenv(name, value)
+    assert not read_settings(term.folder).unconfined

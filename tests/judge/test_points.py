@@ -193,6 +193,7 @@ UNSTEADY = {
 }
 
 
+@pytest.mark.exhaustive
 def test_neither_the_secret_nor_the_load_moves_a_grade(tmp_path):
     grades = []
     for number, jobs in enumerate([1, 5, 2]):
@@ -206,6 +207,7 @@ def test_neither_the_secret_nor_the_load_moves_a_grade(tmp_path):
     assert all(results[name]["points"] >= 8 for name in ("sgd", "tree"))
 
 
+@pytest.mark.exhaustive
 def test_known_answers_keep_their_points_under_other_secrets():
     report = run("steadiness", "--secrets", 3, "08", env={"PYTHONPATH": str(ROOT / "tools")})
     assert len(re.findall(r"(\d+) of \1 the same", report)) == 4

@@ -100,6 +100,11 @@ def test_a_live_task_waits_for_a_faulty_one_and_may_call_the_modules(cell, folde
     write(folder, {"pr_auc.py": curve})
     assert cell("%check average_precision") == "average_precision: passed"
     assert cell("from pr_auc import *\nprint(average_precision(*[np.arange(2)] * 2))") == "1.0\n"
+    assert "passed" in cell("%check average_precision")
+    assert "Error" not in cell("import importlib, pr_auc\nimportlib.reload(pr_auc)")
+    cell("from sklearn.metrics import precision_recall_curve")
+    write(folder, {"pr_auc.py": ""})
+    assert "`precision_recall_curve` is now the one from `sklearn" in cell("%score pr_auc")
 
 
 def test_pack_says_that_it_could_not_save_and_what_passes_only_here(folder):

@@ -32,7 +32,7 @@ gone,Noa,כהן
 broken,Bo,Berg
 {"x" * 60},Xavier,Long
 """
-TERMS = """due = 2027-03-01T17:00:00+01:00
+TERMS = """due = 2021-03-01T17:00:00+01:00
 extensions = { ada = 1, eve = 3 }
 late = { percent_per_day = 10 }
 """
@@ -60,7 +60,7 @@ def marked(handed_out, tmp_path_factory):
     term = handed_out.copy(tmp_path_factory.mktemp("pages") / "course")
     term("roster", term.beside("roster.csv", ROSTER))
     term.configure(TERMS)
-    late = {"timestamp.txt": "2027-03-03 20:30:00 UTC", "hw.ipynb": term.notebook("It *fell*.")}
+    late = {"timestamp.txt": "2021-03-03 20:30:00 UTC", "hw.ipynb": term.notebook("It *fell*.")}
     term.hand_in("ada", {"pr_auc.py": HALF_RIGHT, **late})
     term.hand_in("eve", {"pr_auc.py": RIGHT, **late})
     term.hand_in("kim1", {"pr_auc.py": ODD})
@@ -88,9 +88,9 @@ def test_feedback_explains_every_point(marked):
     for text in words(page), feedback_text("hw", ada):
         for fact in (
             "hw: 8 / 12",
-            "Due: Mon 1 Mar 2027, 17:00 UTC+01:00",
-            "1 day and 2 hours, until Tue 2 Mar 2027, 19:00",
-            "Wed 3 Mar 2027, 21:30 UTC+01:00, which is 1 day, 2 hours and 30 minutes late",
+            "Due: Mon 1 Mar 2021, 17:00 UTC+01:00",
+            "1 day and 2 hours, until Tue 2 Mar 2021, 19:00",
+            "Wed 3 Mar 2021, 21:30 UTC+01:00, which is 1 day, 2 hours and 30 minutes late",
             "costs 10% of your score. For 2 days that is 20% of 10 points, or 2 points",
             "1 point of extra credit, on top of 2",
             "The checks gave 0 points. Your instructor changed that to 2",
@@ -108,6 +108,7 @@ def test_a_reason_outlasts_its_task_being_dropped_and_restored(marked, tmp_path)
     term.configure(TERMS)
     term.grade()
     open_in_formgrader(term, "ada")
+    term("settle", "hw", "ada")
     assert b"<strong>Nearly</strong>" in term.feedback()["ada.html"]
 
 

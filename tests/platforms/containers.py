@@ -83,9 +83,9 @@ def submit(autograder, folder, files, **options):
     write(folder / "results", {}).chmod(0o777)
     mounts = mounts_of(folder)
     done = autograder.run(["/autograder/run_autograder"], mounts, cwd="/autograder", **options)
-    results = json.loads((folder / "results/results.json").read_text())
-    assert (done.returncode == 0) == ("score" in results), done.stdout
-    return results
+    path = folder / "results/results.json"
+    assert (done.returncode == 0) == path.exists(), done.stdout
+    return json.loads(path.read_text()) if path.exists() else {"output": done.stdout, "tests": []}
 
 
 def points_of(results):

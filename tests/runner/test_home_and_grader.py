@@ -133,6 +133,7 @@ def test_what_the_grader_refuses_pytest_refuses_in_the_same_words(work, tmp_path
         assert tasks[first[name]]["message"] in at_home
 
 
+@pytest.mark.exhaustive
 def test_no_result_however_odd_leaves_a_student_ungraded(work, tmp_path):
     students = {}
     for number, result in enumerate(ODD_RESULTS):

@@ -1,5 +1,6 @@
 """Every command and its options. `run` names the function, in this package, that takes them."""
 
+import re
 from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 from typing import Any
@@ -65,6 +66,8 @@ def _instructor_commands(commands: Any) -> None:
     _solutions_option(init)
     _exercise_option(init, "for a new course; default: all, each as one assignment")
     _unconfined_option(init)
+    summary = "start from this earlier course, without its students, dates or secret"
+    init.add_argument("--from", dest="earlier", type=Path, metavar="COURSE", help=summary)
 
     def step(
         name: str, summary: str, assignment: bool = True, run: str = "course"
@@ -84,6 +87,19 @@ def _instructor_commands(commands: Any) -> None:
     step("status", "list who is graded, who is not, and why")
     settle = step("settle", "make scores final as they stand, after you have looked")
     settle.add_argument("students", nargs="+", metavar="STUDENT")
+    mark = step("mark", "give a score by hand, for one part or for the whole", run="closing")
+    mark.add_argument("student")
+    mark.add_argument("points", type=_points)
+    mark.add_argument("--part", help="a task or a written question; default: the whole assignment")
+    mark.add_argument("--reason", required=True, metavar="TEXT", help="the student sees it")
+    excuse = step("excuse", "leave an assignment out of these students' totals", run="closing")
+    excuse.add_argument("students", nargs="+", metavar="STUDENT")
+    step("close", "give 0 to everyone whose work is overdue and missing", run="closing")
+    summary = "take back an excuse, a zero or a score for the whole"
+    step("reopen", summary, run="closing").add_argument("students", nargs="+", metavar="STUDENT")
+    join = step("join", "move one id's work and marks to another", False, run="closing")
+    join.add_argument("spare", metavar="SPARE_ID", help="the id that goes")
+    join.add_argument("student", metavar="STUDENT", help="the id that stays")
     explain = step("explain", "replay one student's grade, and show each hidden input that failed")
     explain.add_argument("student", help="their id, as `status` lists it")
     explain.add_argument("task", nargs="?", help="a task or an exercise; default: all")
@@ -96,7 +112,7 @@ def _instructor_commands(commands: Any) -> None:
     summary = "show the points only once you publish grades; default: after the due date"
     gradescope.add_argument("--until-published", action="store_true", help=summary)
     summary = "the autograder's timeout, as set in Gradescope; default: 10"
-    gradescope.add_argument("--minutes", type=_positive, default=10, metavar="N", help=summary)
+    gradescope.add_argument("--minutes", type=_timeout, default=10, metavar="N", help=summary)
     step("container", "write a recipe for running this course in Docker", False, run="container")
     workbooks = step("workbooks", "export written answers for markers", run="marking")
     workbooks.add_argument("markers", nargs="*", metavar="MARKER", help="split the work among them")
@@ -165,6 +181,18 @@ def _address(text: str) -> str:
     if not text.startswith(("https://", "http://")):
         raise ArgumentTypeError("give an address that begins with https://")
     return text
+
+
+def _timeout(text: str) -> int:
+    if (minutes := _positive(text)) > 40:
+        raise ArgumentTypeError("Gradescope's longest timeout is 40 minutes")
+    return minutes
+
+
+def _points(text: str) -> float:
+    if not re.fullmatch(r"\d{1,6}(\.\d+)?", text):
+        raise ArgumentTypeError("give a number of points, such as 7.5")
+    return float(text)
 
 
 def _positive(text: str) -> int:

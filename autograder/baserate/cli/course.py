@@ -13,21 +13,28 @@ from baserate.course.folders import Course
 from baserate.course.grader import grade_assignment
 from baserate.course.handout import write_handout
 from baserate.course.intake import import_download
-from baserate.course.lateness import due_date, unknown_extensions
+from baserate.course.next_year import copy_course
 from baserate.course.records import Records
+from baserate.course.remarks import remarks_on_settings
 from baserate.course.settings import SETTINGS_FILE
 from baserate.course.setup import set_up
 from baserate.course.standings import read_standings
-from baserate.course.worksheet import note_worksheet
+from baserate.course.worksheet import join_by_worksheet, note_worksheet
 from baserate.errors import UserError
 from baserate.lms.roster import read_roster
-from baserate.lms.sheets import fill_sheet
 from baserate.pages.html import class_report
 from baserate.pages.terminal import printable, standings_table
 from baserate.storage import write_whole, write_zip
 
 
-def init(folder: Path, solutions: list[Path], names: list[str], unconfined: bool) -> None:
+def init(
+    folder: Path, solutions: list[Path], names: list[str], unconfined: bool, earlier: Path | None
+) -> None:
+    if earlier:
+        if solutions or names or unconfined or (folder.exists() and any(folder.iterdir())):
+            raise UserError("With --from, give a new or empty folder, and no other option.")
+        copy_course(Course.open(earlier), folder)
+        print("Due dates and extensions were left out, as was anything in nbgrader_config.py.")
     course, notes = set_up(folder, solutions, names, unconfined)
     assignments = list(course.settings.assignments)
     print(f"The course in {folder} has these assignments: {', '.join(assignments) or 'none'}.")
@@ -41,12 +48,15 @@ def init(folder: Path, solutions: list[Path], names: list[str], unconfined: bool
 
 def roster(file: Path, course: Path) -> None:
     people = read_roster(file)
-    turnover = enrol(Course.open(course), people)
+    with (opened := Course.open(course)).lock():
+        turnover = enrol(opened, people)
     print(f"Read {len(people)} students: {len(turnover.added)} added, {len(turnover.left)} left.")
     added = [] if turnover.is_first else turnover.added
     for heading, group in ("Added:", added), ("Left, with work and marks kept:", turnover.left):
         if group:
             print(heading, *(printable(f"{p.id}  {p.name}".strip()) for p in group), sep="\n  ")
+    for line in turnover.joined:
+        print(printable(line))
 
 
 def handout(assignment: str, course: Path, output: Path | None, url: str | None) -> None:
@@ -108,6 +118,9 @@ def export(
 ) -> None:
     opened = _open(course, assignment)
     standings = read_standings(opened, assignment)
+    if sheet and (joined := join_by_worksheet(opened, assignment, standings, sheet, column)):
+        print(*map(printable, joined), sep="\n")
+        standings = read_standings(opened, assignment)
     if sheet and note_worksheet(opened, assignment, standings, sheet, column):
         standings = read_standings(opened, assignment)
     if sheet is None:
@@ -117,8 +130,7 @@ def export(
         print(f"Wrote {output}: {final} final scores, {len(standings) - final} left blank.")
     else:
         output = output or course / "out" / f"{sheet.stem}-filled.csv"
-        marks = outputs.sheet_marks(standings, Records(opened, assignment).imports)
-        filled = fill_sheet(sheet, marks, assignment, column)
+        filled = outputs.filled_sheet(opened, assignment, standings, sheet, column)
         write_whole(output, filled.content)
         print(*map(printable, filled.notes), f"Wrote {output}: {filled.filled} grades.", sep="\n")
     if unmarked := sum(bool(each.unmarked) for each in standings):
@@ -129,8 +141,11 @@ def export(
 
 def feedback(assignment: str, course: Path, output: Path | None) -> None:
     opened = _open(course, assignment)
-    graded = [each for each in read_standings(opened, assignment) if each.state == "graded"]
-    if not graded:
+    standings = read_standings(opened, assignment)
+    graded = [each for each in standings if each.may_have_feedback]
+    if held := [each.person.id for each in standings if each.doubts]:
+        print(printable(f"No page until you have looked: {', '.join(held)}. `status` says why."))
+    elif not graded:
         raise UserError(f"Nobody is graded yet. Run `baserate course grade {assignment}`.")
     output = output or course / "out" / f"{assignment}-feedback.zip"
     by_hand: list[str] = []
@@ -165,15 +180,9 @@ def _print_status(course: Course, assignment: str) -> None:
     standings = read_standings(course, assignment)
     print(standings_table(standings))
     if any(each.doubts for each in standings):
-        print("Where it needs a person: mend the files and grade again, or mark in Formgrader.")
+        print("Where it needs a person: mend the files and grade again, or give a mark.")
         print(f"To let a score stand as it is: baserate course settle {assignment} STUDENT")
     for entry in Records(course, assignment).imports.unmatched:
         print(printable(f"Unmatched: {entry}"))
-    terms = course.settings.assignment(assignment)
-    for problem in unknown_extensions(terms.extensions, {each.person.id for each in standings}):
-        print(printable(problem))
-    with course.gradebook() as gradebook:
-        due = due_date(course, assignment, gradebook)
-    if terms.due and due != terms.due_in_utc():
-        stands = f"{due} UTC" if due else "none"
-        print(f"The due date is Formgrader's ({stands}), set after the one in {SETTINGS_FILE}.")
+    for remark in remarks_on_settings(course, assignment, standings):
+        print(printable(remark))

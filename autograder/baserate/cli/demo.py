@@ -15,7 +15,7 @@ from nbgrader.exchange import ExchangeFactory
 from baserate.authoring.simulation import simulated_class
 from baserate.cli import course as commands
 from baserate.course.folders import Course
-from baserate.course.intake import add_people
+from baserate.course.people import add_people
 from baserate.course.settings import SETTINGS_FILE, starter_settings
 from baserate.course.setup import set_up
 from baserate.errors import GraderFault, UserError

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from baserate.course.folders import Course
+from baserate.exercise.questions import questions_of
 from baserate.gradescope.bundle import write_bundle
 from baserate.wording import counted
 
@@ -17,6 +18,10 @@ def gradescope(
     opened.share()
     print(f"Wrote {output}. It holds the solutions and the course's secret: keep it from students.")
     print(f"In Gradescope, make the autograder worth {counted(suite.max_points, 'point')}.")
-    if written := sum(exercise.manifest.written_points for exercise in suite.exercises):
-        print(f"Enable manual grading for the written answers: {counted(written, 'point')}.")
+    if written := [e.manifest.written_points for e in suite.exercises for _ in questions_of(e)]:
+        questions, points = (
+            counted(len(written), "written question"),
+            counted(sum(written), "point"),
+        )
+        print(f"Enable manual grading for {questions}: {points}.")
     print("Set the due date and extensions there too. The bundle takes nothing off for lateness.")

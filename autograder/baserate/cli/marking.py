@@ -69,5 +69,5 @@ def totals(course: Path, output: Path | None) -> None:
     rows = totals_rows(term, people, enrolment.left if enrolment else ())
     # With the mark of UTF-8, without which Excel garbles names.
     write_whole(output, totals_workbook(rows) if kind == ".xlsx" else "\ufeff" + csv_text(rows))
-    unfinished = sum(row[-2] == NOT_FINAL for row in rows[1:])
+    unfinished = sum(row[-3] == NOT_FINAL for row in rows[1:])
     print(f"Wrote {output}: {len(people) - unfinished} final totals, {unfinished} {NOT_FINAL}.")

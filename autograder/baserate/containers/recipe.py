@@ -3,12 +3,14 @@
 import json
 import os
 import posixpath
+import zlib
 from collections.abc import Mapping
 from pathlib import Path, PurePath
 
 from baserate.containers.installation import Entries, installation
 from baserate.errors import UserError
 from baserate.exercise.catalog import KIT
+from baserate.runner.sandbox.system import ALWAYS_CONFINED
 from baserate.storage import files_in
 
 PORT = 8888
@@ -34,7 +36,7 @@ def recipe(course: Path, solutions: Mapping[str, Path], zone: str) -> Entries:
         "build": ".",
         "init": True,
         "working_dir": _inside(course),
-        "environment": {"TZ": zone},
+        "environment": {"TZ": zone, ALWAYS_CONFINED: "1"},
         "volumes": [
             {"type": "bind", "source": str(f), "target": _inside(f), "read_only": f != course}
             for f in (course, *outside)
@@ -46,6 +48,7 @@ def recipe(course: Path, solutions: Mapping[str, Path], zone: str) -> Entries:
     }
     # Compose would name every course's images after the recipe's folder, and so mix them up.
     name = "baserate-" + "".join(c for c in course.name.lower() if c.isascii() and c.isalnum())
+    name += f"-{zlib.crc32(os.fsencode(course)):08x}"
     # JSON is YAML. Compose reads a single $ as a variable.
     compose = json.dumps({"name": name, "services": services}, indent=2, ensure_ascii=False)
     kit_files = [*files_in(KIT / "exercises").values(), *files_in(KIT / "data").values()]

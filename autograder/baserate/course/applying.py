@@ -10,6 +10,7 @@ from nbgrader.coursedir import CourseDirectory
 from traitlets.config import Config
 
 from baserate.course.cells import match_cells
+from baserate.course.changes import set_scores_aside
 from baserate.course.folders import Course
 from baserate.course.given import remember_release
 from baserate.course.gradebook import AssignmentGradebook
@@ -27,6 +28,8 @@ def apply_settings(course: Course, name: str, generate: bool) -> list[str]:
         book = AssignmentGradebook(course, name, gradebook)
         is_wanted = generate or bool(book.cells)
         is_current = book.follows_settings and not _release_is_behind(course, name)
+        if not book.follows_settings and (scores := book.scores()):
+            set_scores_aside(course, name, scores)
     if is_wanted and not is_current:
         _generate(course, name)
         notes.append(f"Generated {name} afresh. Hand it out again if students need the change.")

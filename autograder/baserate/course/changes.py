@@ -3,16 +3,22 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+import msgspec
+
+from baserate.course.folders import Course
 from baserate.course.records import Record
 from baserate.exercise.catalog import Exercise
 from baserate.exercise.questions import task_cell
 from baserate.results import total
+from baserate.storage import read_stored, write_whole
 from baserate.work.candidates import COPY_MARKS
 from baserate.work.handed_in import Work
 from baserate.work.unread import listed, unread_prose
 
 NOTEBOOK = "the notebook"
 Scores = Mapping[str, Mapping[str, float | None]]
+_StoredScores = dict[str, dict[str, float | None]]
+_SCORES_FILE = "scores_before.json"
 
 
 def changed_cells(before: Record, now: Record) -> set[str]:
@@ -67,3 +73,18 @@ def moved_scores(before: Scores, now: Scores) -> Iterator[str]:
 
 def _number(points: float | None) -> str:
     return "none" if points is None else f"{round(points, 4):g}"
+
+
+def set_scores_aside(course: Course, name: str, scores: Scores) -> None:
+    """Before the gradebook loses a part, so that the next grading can say what has moved."""
+    path = course.records_folder(name) / _SCORES_FILE
+    write_whole(path, msgspec.json.encode({**scores, **(read_stored(path, _StoredScores) or {})}))
+
+
+def take_scores_set_aside(course: Course, name: str, students: Sequence[str]) -> _StoredScores:
+    path = course.records_folder(name) / _SCORES_FILE
+    stored = read_stored(path, _StoredScores) or {}
+    taken = {student: stored.pop(student) for student in students if student in stored}
+    if taken:
+        write_whole(path, msgspec.json.encode(stored))
+    return taken

@@ -18,6 +18,13 @@ from baserate.results import SubmissionResult
 HandedIn = Callable[[str], datetime | None]
 
 
+def is_handed_in_again(course: Course, name: str, student: str) -> bool:
+    new, old = (
+        course.path(s, name, student) / "timestamp.txt" for s in ("submitted", "autograded")
+    )
+    return new.is_file() and old.is_file() and new.read_bytes() != old.read_bytes()
+
+
 class HandMark(NamedTuple):
     """What a person gave."""
 
@@ -77,23 +84,44 @@ class AssignmentGradebook:
     def save(self, student: str, scores: Mapping[str, float], changed: set[str]) -> None:
         """Store a submission's scores in one transaction.
 
-        A cell with no score is for a person to give. A manual mark stays; if the work that it was
-        given for has `changed`, it is flagged for another look.
+        A cell with no score is for a person to give. A mark, extra credit or a comment stays; if
+        the work that it was given for has `changed`, it is flagged for another look.
         """
         notebook_id = self._submitted_notebook(student)
         grade = api.Grade
-        rows = self._db.query(grade.id, grade.cell_id, grade.manual_score, grade.needs_manual_grade)
+        given = (grade.manual_score, grade.extra_credit, grade.auto_score, grade.needs_manual_grade)
+        rows = self._db.query(grade.id, grade.cell_id, *given)
+        commented = self._commented_on(notebook_id) if changed else set()
         changes = []
         for row in rows.filter(grade.cell_id.in_(self._own), grade.notebook_id == notebook_id):
             name = self._own[row.cell_id]
-            if row.manual_score is None:
-                flag = name not in scores
-            else:
-                flag = row.needs_manual_grade or name in changed
+            was_scored = row.manual_score is not None or row.auto_score is not None
+            is_looked_at = row.manual_score is not None or row.extra_credit or name in commented
+            needs_a_look = (was_scored and row.needs_manual_grade) or (
+                is_looked_at and name in changed
+            )
+            flag = bool(needs_a_look) or (row.manual_score is None and name not in scores)
             changes.append(
                 {"id": row.id, "auto_score": scores.get(name), "needs_manual_grade": flag}
             )
         self._db.execute(update(grade), changes)
+        self._db.commit()
+
+    def _commented_on(self, notebook_id: str) -> set[str]:
+        comment, cell = api.Comment, api.BaseCell
+        rows = self._db.query(cell.name).join(comment, comment.cell_id == cell.id)
+        rows = rows.filter(comment.notebook_id == notebook_id, comment.manual_comment != "")
+        return {name for (name,) in rows}
+
+    def mark(self, student: str, cell: str, points: float, reason: str) -> None:
+        """As a person would in Formgrader."""
+        notebook = self._gradebook.find_submission_notebook(self._name, self._name, student)
+        grade = next(each for each in notebook.grades if each.name == cell)
+        grade.manual_score, grade.needs_manual_grade = points, False
+        comment = next((each for each in notebook.comments if each.name == cell), None)
+        comment = comment or api.Comment(cell_id=grade.cell_id, notebook_id=notebook.id)
+        comment.manual_comment = reason
+        self._db.add(comment)
         self._db.commit()
 
     def give(
@@ -121,7 +149,7 @@ class AssignmentGradebook:
         """A person has looked at the changed work, and their marks stand."""
         for notebook in self._gradebook.find_submission(self._name, student).notebooks:
             for grade in notebook.grades:
-                grade.needs_manual_grade &= grade.manual_score is None
+                grade.needs_manual_grade &= (grade.manual_score, grade.auto_score) == (None, None)
         self._db.commit()
 
     def _submitted_notebook(self, student: str) -> str:
@@ -192,7 +220,9 @@ class AssignmentGradebook:
         """Copy the times and penalties into the gradebook, for nbgrader's own tools."""
         penalties = self.late_penalties(handed_in_at)
         for submission, notebook in self._notebooks():
-            submission.timestamp = handed_in_at(submission.student_id)
+            # nbgrader takes work for graded if it has the time that the gradebook has.
+            if not is_handed_in_again(self._course, self._name, submission.student_id):
+                submission.timestamp = handed_in_at(submission.student_id)
             notebook.late_submission_penalty = penalties[submission.student_id].get(notebook.id)
         self._db.commit()
 

@@ -6,10 +6,17 @@ from dataclasses import dataclass, replace
 
 from nbgrader.api import Grade
 
+from baserate import __version__
 from baserate.course.applying import apply_settings
-from baserate.course.changes import changed_cells, missing_parts, moved_scores, parts_of
+from baserate.course.changes import (
+    changed_cells,
+    missing_parts,
+    moved_scores,
+    parts_of,
+    take_scores_set_aside,
+)
 from baserate.course.folders import Course
-from baserate.course.given import remember_release
+from baserate.course.given import given_texts, remember_release
 from baserate.course.gradebook import AssignmentGradebook
 from baserate.course.lateness import apply_due_date
 from baserate.course.marking_notebook import marking_notebook
@@ -52,6 +59,7 @@ def grade_assignment(
         apply_due_date(course, name, gradebook)
         book = AssignmentGradebook(course, name, gradebook)
         results = Grader(course, name, book).run(students, force, jobs)
+        before |= take_scores_set_aside(course, name, students)
         return Grading(results, list(moved_scores(before, book.scores())))
 
 
@@ -62,7 +70,7 @@ class Grader:
         self._suite, self._stored = self._records.suite, book.students_with_rows()
         self._grades = book.rows(Grade, Grade.auto_score)
         self._released = json.loads(course.notebook("release", name).read_bytes())
-        self._answers = AnswerFinder(self._released["cells"])
+        self._answers = AnswerFinder(self._released["cells"], given_texts(course, name))
 
     def run(self, students: Sequence[str], force: bool, jobs: int | None) -> list[SubmissionResult]:
         ungraded = [student for student in students if force or not self._is_done(student)]
@@ -98,6 +106,7 @@ class Grader:
         notebook = self._course.notebook("autograded", self._name, student)
         previous = self._records.get(student)
         record = Record(2, work.digest(), suite.digest, suite.checks_digest, result)
+        record.kit_version = __version__
         record.parts = parts_of(work, suite.exercises)
         record.missing = missing_parts(previous, record, suite.exercises) if previous else []
         if result.state != "graded":
@@ -111,6 +120,7 @@ class Grader:
             return
 
         answers = self._answers.find(work.contents.notebooks, result.notes)
+        answers = self._answers.with_prose_from_elsewhere(answers, work.contents)
         record.work = self._code_by_task(work, result) | answers
         scores: dict[str, float] = {name: 0 for name, text in answers.items() if text == ""}
         scores |= {task_cell(task.exercise, task.task): task.points for task in result.tasks}

@@ -1,18 +1,15 @@
-"""Bringing a roster or an LMS download into the course."""
+"""Bringing an LMS download into the course."""
 
 import hashlib
 import shutil
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
 
-from nbgrader import api
-
 from baserate.course.folders import Course
+from baserate.course.people import add_people, read_people
 from baserate.course.records import Records
-from baserate.course.standings import read_people
 from baserate.course.upgrade import upgraded_import
 from baserate.errors import UserError
 from baserate.lms.downloads import Download, Upload, unpack
@@ -21,18 +18,6 @@ from baserate.lms.roster import Person, match_uploads
 from baserate.portable import long_path
 from baserate.work.contents import EXCHANGE_FILES, read_contents
 from baserate.work.submission import find_answers
-
-
-def add_people(course: Course, people: list[Person]) -> None:
-    """Add or update students. A blank erases nothing."""
-    with course.gradebook() as gradebook:
-        known = {student.id: student for student in gradebook.db.query(api.Student)}
-        for person in people:
-            student = known.get(person.id) or api.Student()
-            for field, value in asdict(person).items():
-                setattr(student, field, value or getattr(student, field))
-            gradebook.db.add(student)
-        gradebook.db.commit()
 
 
 def import_download(course: Course, name: str, source: Path) -> None:

@@ -34,15 +34,20 @@ def apply_due_date(course: Course, name: str, gradebook: Gradebook) -> None:
     write_whole(course.records_folder(name) / "due", applied)
 
 
+def in_the_courses_zone(course: Course, name: str, utc: datetime) -> datetime:
+    """That of the assignment's `due`, or else this computer's."""
+    due = course.settings.assignment(name).due
+    return utc.replace(tzinfo=UTC).astimezone(due.tzinfo if isinstance(due, datetime) else None)
+
+
 def lateness_of(
     course: Course, name: str, student: str, due: datetime, handed_in: datetime, extra: timedelta
 ) -> Lateness:
     """From times in UTC, and the `extra` time that the student was given in nbgrader."""
     terms, policy = course.settings.assignment(name), course.settings.late_policy(name)
-    zone = terms.due.tzinfo if isinstance(terms.due, datetime) else None
     return Lateness(
-        due.replace(tzinfo=UTC).astimezone(zone),
-        handed_in.replace(tzinfo=UTC).astimezone(zone),
+        in_the_courses_zone(course, name, due),
+        in_the_courses_zone(course, name, handed_in),
         extra + timedelta(days=terms.extensions.get(student, 0)),
         timedelta(minutes=policy.grace_minutes),
         policy.percent_per_day,

@@ -69,6 +69,8 @@ def _received(course: Course) -> Iterator[tuple[str, bytes, bool]]:
             yield str(path), path.read_bytes(), is_feedback
     for path in (course.folder / "out").glob("*.zip"):
         with ZipFile(path) as archive:
+            if "run_autograder" in archive.namelist():
+                continue  # Gradescope's bundle is meant to hold the solutions.
             for name in archive.namelist():
                 if not name.startswith("baserate-kit/"):
                     yield f"{path}: {name}", archive.read(name), name.endswith(".html")

@@ -21,7 +21,7 @@ def marking_notebook(released: dict[str, Any], record: Record, points: dict[str,
     results = {task_cell(task.exercise, task.task): task for task in record.result.tasks}
     notes = "\n".join([*record.result.notes, *record.result.warnings])
     cells = (
-        [_as_cell(f'<p style="white-space:pre-wrap">{html.escape(notes)}</p>', "notes")]
+        [safe_cell(f'<p style="white-space:pre-wrap">{html.escape(notes)}</p>', "notes")]
         if notes
         else []
     )
@@ -39,13 +39,13 @@ def marking_notebook(released: dict[str, Any], record: Record, points: dict[str,
             question = released["cells"][position - 1]
             if grade_id(question) is None and text_of(question):
                 cells.append(question)
-            shown = _as_cell(prose_html(record.work[name] or "No answer."), cell.get("id", name))
+            shown = safe_cell(prose_html(record.work[name] or "No answer."), cell.get("id", name))
             shown["metadata"] = {"nbgrader": marks | {"cell_type": "markdown"}}
         cells.append(shown)
     return json.dumps(released | {"cells": cells})
 
 
-def _as_cell(safe_html: str, cell_id: str) -> RawCell:
+def safe_cell(safe_html: str, cell_id: str) -> RawCell:
     """One line of HTML, so that Formgrader reads none of it as Markdown or TeX again."""
     line = str(safe_html).translate({ord(each): f"&#{ord(each)};" for each in "$\\\n\r"})
     source = f'<div class="tex2jax_ignore mathjax_ignore">{line}</div>'

@@ -1,14 +1,18 @@
 """Grades and feedback, as files to take to an LMS."""
 
+import json
 from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 
-from baserate.course.records import Imports
+from baserate.course.folders import Course
+from baserate.course.records import Imports, Records
 from baserate.lms.feedback import as_their_kind, moodle_name
 from baserate.lms.imported import Imported
-from baserate.lms.sheets import Mark
+from baserate.lms.sheets import Filled, Mark, fill_sheet
 from baserate.lms.tables import csv_text
 from baserate.pages.html import feedback_page, feedback_text
 from baserate.standing.standing import Standing
+from baserate.storage import read_stored, write_whole
 
 
 def per_task_csv(standings: Sequence[Standing]) -> str:
@@ -30,11 +34,30 @@ def per_task_csv(standings: Sequence[Standing]) -> str:
 def sheet_marks(standings: Sequence[Standing], imports: Imports) -> list[Mark]:
     marks = []
     for each in standings:
-        if each.state != "not_submitted":
+        if each.state not in ("not_submitted", "not_due"):
             imported = imports.students.get(each.person.id)
             lms, lms_id = (imported.lms, imported.lms_id) if imported else ("", "")
-            marks.append(Mark(each.person, lms, lms_id, each.points, each.max_points))
+            marks.append(
+                Mark(
+                    each.person, lms, lms_id, each.points, each.max_points, each.state == "excused"
+                )
+            )
     return marks
+
+
+def filled_sheet(
+    course: Course, name: str, standings: Sequence[Standing], sheet: Path, column: str | None
+) -> Filled:
+    """What it fills in is remembered, so that it can replace its own figures after a regrade."""
+    path = course.records_folder(name) / "filled.json"
+    before = read_stored(path, dict[str, list[str]]) or {}
+    marks = sheet_marks(standings, Records(course, name).imports)
+    filled = fill_sheet(sheet, marks, name, column, before)
+    if new := {row: n for row, n in filled.written.items() if n not in before.get(row, [])}:
+        before |= {row: [*before.get(row, []), grade] for row, grade in new.items()}
+        write_whole(path, json.dumps(before))
+        course.share(path)
+    return filled
 
 
 def feedback_entries(

@@ -9,15 +9,17 @@ from typing import Any, Literal, TypeVar
 
 import msgspec
 
+from baserate import __version__
 from baserate.course.folders import Course
 from baserate.course.lateness import read_timestamp
 from baserate.course.release import cell_points
 from baserate.course.upgrade import Today, upgraded_record
 from baserate.errors import UserError
+from baserate.exercise.questions import task_cell
 from baserate.judge.suite import Suite
 from baserate.lms.imported import Imported
 from baserate.results import SubmissionResult
-from baserate.storage import write_whole
+from baserate.storage import read_stored, write_whole
 from baserate.work.handed_in import Work, read_work
 
 T = TypeVar("T")
@@ -37,6 +39,24 @@ class Record(msgspec.Struct):
     # What this submission has, and what an earlier one had that it lacks.
     parts: list[str] = []
     missing: list[str] = []
+    # The release that graded it. Empty for one before 0.5.
+    kit_version: str = ""
+
+
+class Decision(msgspec.Struct):
+    """What the instructor has ruled for a whole assignment, in place of any automatic score."""
+
+    # None for a student who is excused.
+    points: float | None
+    reason: str = ""
+    # What a score was given for: the digest of the work, empty if there was none, and the maximum.
+    work_digest: str = ""
+    max_points: float = 0
+
+
+class Decisions(msgspec.Struct):
+    version: Literal[1] = 1
+    students: dict[str, Decision] = {}
 
 
 class Imports(msgspec.Struct):
@@ -60,13 +80,19 @@ class Records:
         return self._course.suite(self._assignment)
 
     def is_current(self, record: Record, work: Work) -> bool:
-        """Whether a grade is of this work, by today's checks and points. Nothing else decides."""
+        """Whether a grade is of this work, by the instructor's present checks and points."""
         if record.work_digest != work.digest():
             return False
         if record.result.state != "graded":
             return True
         has_every_cell = self._points.keys() <= record.work.keys()
-        return has_every_cell and record.checks_digest == self.suite.checks_digest
+        if record.kit_version == __version__:
+            return has_every_cell and record.checks_digest == self.suite.checks_digest
+        # An upgrade may bring other checks. The grade stands until the instructor grades again.
+        tasks = record.result.tasks
+        points = {task_cell(task.exercise, task.task): task.max_points for task in tasks}
+        has_todays_points = points.items() <= self._points.items()
+        return has_every_cell and has_todays_points and bool(record.checks_digest)
 
     def handed_in_at(self, student: str) -> datetime | None:
         with suppress(OSError, ValueError, OverflowError):
@@ -82,6 +108,14 @@ class Records:
         imported = self.imports.students.get(student)
         return imported.worksheet.handed_in if imported and imported.worksheet else None
 
+    @cached_property
+    def decisions(self) -> dict[str, Decision]:
+        return (read_stored(self._folder / "decisions.json", Decisions) or Decisions()).students
+
+    def save_decisions(self) -> None:
+        stored = msgspec.json.encode(Decisions(students=self.decisions), order="sorted")
+        write_whole(self._folder / "decisions.json", stored)
+
     def save_imports(self) -> None:
         write_whole(self._folder / "imports.json", msgspec.json.encode(self.imports))
 
@@ -90,8 +124,6 @@ class Records:
             if not isinstance(stored, dict) or stored.get("version") != 1:
                 return stored
             today = Today(
-                lambda: self.suite.checks_digest,
-                self._points,
                 self._exercises,
                 cache(lambda: self.read_work(student).submission),
             )
@@ -110,6 +142,22 @@ class Records:
     def settle(self, student: str, work: Work, doubts: list[str]) -> None:
         settled = {work.digest_with_documents(): self.settled(student, work) + doubts}
         write_whole(self._folder / "settled" / f"{student}.json", msgspec.json.encode(settled))
+
+    def move(self, spare: str, student: str) -> None:
+        """Give all that is kept of one id to another."""
+        for folder in (self._folder / "results", self._folder / "settled"):
+            with suppress(FileNotFoundError):
+                (folder / f"{spare}.json").replace(folder / f"{student}.json")
+        if spare in self.imports.students:
+            self.imports.students[student] = self.imports.students.pop(spare)
+            said = f"was added as {spare}."
+            self.imports.unmatched = [n for n in self.imports.unmatched if not n.endswith(said)]
+            self.save_imports()
+        if spare in self.decisions:
+            decision = self.decisions.pop(spare)
+            if decision.work_digest or student not in self.decisions:
+                self.decisions[student] = decision
+            self.save_decisions()
 
     def read_work(self, student: str) -> Work:
         folder = self._course.path("submitted", self._assignment, student)

@@ -27,13 +27,18 @@ _README = """\
 2. Write your code in {modules}, or in cells of the notebook.
 3. For feedback, run `pytest` in this folder or the notebook's `%check` cells. When you are stuck,
    run `baserate hint`, or `%hint` in a cell.
-4. Hand in through JupyterLab's Assignment List. Or run `baserate pack`, or `%pack` in a cell, and
-   upload the zip.
+"""
+# The last step. A handout has its own in place of this one.
+EXCHANGE_STEP = "4. Save, and press Submit in JupyterLab's Assignment List.\n"
+HANDOUT_STEP = """\
+4. Run `baserate pack`, or `%pack` in a cell, and upload the zip.
 
-To work in Colab, open your instructor's `{name}-colab.ipynb` there instead.
+{terms}
 
-On the course's JupyterLab the kit is ready. On your own computer, install it first from
-`baserate-kit`, which is in your instructor's handout zip. It needs Python 3.11 or later:
+To work in Colab, open `{name}-colab.ipynb` there instead.
+
+On your own computer, install the kit first, from `baserate-kit` in this zip. It needs Python 3.11
+or later:
 
     python -m venv ../baserate-env
     source ../baserate-env/bin/activate
@@ -58,7 +63,7 @@ def source_files(course: Course, name: str) -> dict[str, bytes]:
     texts = {
         f"{name}.ipynb": notebook_text(cells),
         "pytest.ini": PYTEST_INI.format(checks=ASSIGNMENT_CHECKS),
-        "README.md": _README.format(name=name, modules=modules, contents=contents),
+        "README.md": _README.format(name=name, modules=modules, contents=contents) + EXCHANGE_STEP,
         **{exercise.module_file: read_built(exercise).stub for exercise in exercises},
     }
     return {file: text.encode() for file, text in texts.items()} | assignment_checks(exercises)

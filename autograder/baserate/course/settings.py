@@ -1,5 +1,6 @@
 """`baserate.toml`: which exercises make up each assignment, and on what terms."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, date, datetime, time, timedelta
@@ -11,6 +12,7 @@ from msgspec import Meta, Struct
 
 from baserate.errors import UserError
 from baserate.exercise.catalog import Exercise, select
+from baserate.runner.sandbox.system import ALWAYS_CONFINED
 from baserate.standing.lateness import days_and_percent
 from baserate.storage import read_toml
 
@@ -133,6 +135,8 @@ def read_settings(course: Path) -> Settings:
     if not path.is_file():
         raise UserError(f"{course.resolve()} is not a course: it has no {SETTINGS_FILE}.")
     settings = read_toml(path, Settings)
+    if os.environ.get(ALWAYS_CONFINED):
+        settings.unconfined = False
     # Converted one by one, so that a mistake is reported with its assignment's name.
     for name, table in settings.assignments.items():
         try:

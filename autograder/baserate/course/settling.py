@@ -17,9 +17,12 @@ def settle(course: Course, name: str, students: Sequence[str]) -> Iterator[str]:
             raise UserError(f"There is no student {student!r}. `status` lists the ids.")
         if standings[student].state != "graded":
             status = standings[student].status
-            raise UserError(f"{student} has no score to settle: their status is {status!r}.")
+            raise UserError(
+                f"{student} has no score to settle: their status is {status!r}. "
+                "`baserate course mark` gives one by hand."
+            )
         if excess := standings[student].over_maximum:
-            raise UserError(f"{student}: {excess[0]} Change that mark in Formgrader first.")
+            raise UserError(f"{student}: {excess[0]} Change that mark first.")
     records = Records(course, name)
     with course.gradebook() as gradebook:
         book = AssignmentGradebook(course, name, gradebook)

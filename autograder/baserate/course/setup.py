@@ -8,11 +8,11 @@ from baserate.course.applying import apply_settings
 from baserate.course.folders import Course
 from baserate.course.gradebook import AssignmentGradebook
 from baserate.course.lateness import unknown_extensions
+from baserate.course.people import read_people
 from baserate.course.records import Records
 from baserate.course.settings import SETTINGS_FILE, read_settings, starter_settings
 from baserate.course.site import site_config
 from baserate.course.sources import Sources
-from baserate.course.standings import read_people
 from baserate.errors import UserError
 from baserate.exercise.catalog import exercises_for, find_solutions, select
 from baserate.judge.preparing import read_secret

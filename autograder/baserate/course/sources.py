@@ -16,10 +16,12 @@ from baserate.exercise.lesson import checked_task, is_written_answer
 from baserate.exercise.questions import task_cell
 from baserate.storage import write_whole
 
+WRITTEN_FILE = "written.json"
+
 
 class Sources:
     def __init__(self, course: Course) -> None:
-        self._course, self._path = course, course.state_folder / "written.json"
+        self._course, self._path = course, course.state_folder / WRITTEN_FILE
         # By assignment and file, the checksum of what the kit last wrote.
         self._written: dict[str, dict[str, str]] = {}
         if self._path.exists():

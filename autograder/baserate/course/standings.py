@@ -3,41 +3,42 @@
 import json
 import re
 from collections.abc import Collection, Mapping
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 from itertools import pairwise
 from typing import Any
 
 from nbgrader import api
 
+from baserate.course.enrolment import read_enrolment
 from baserate.course.folders import Course
 from baserate.course.given import given_documents
-from baserate.course.gradebook import AssignmentGradebook
+from baserate.course.gradebook import AssignmentGradebook, is_handed_in_again
 from baserate.course.lateness import due_date, lateness_of, unknown_extensions
-from baserate.course.records import Record, Records
+from baserate.course.people import read_people
+from baserate.course.records import Decision, Record, Records
 from baserate.course.sources import Sources
 from baserate.exercise.questions import questions_of, task_cell
 from baserate.lms.roster import Person
 from baserate.results import State, TaskResult, total
-from baserate.standing.holding import CourseFacts, reasons_to_hold
+from baserate.standing.holding import CourseFacts, LatenessHere, reasons_to_hold
 from baserate.standing.standing import Item, Standing
 from baserate.work.handed_in import Work
 from baserate.work.written import grade_id, text_of
 
-
-def read_people(gradebook: api.Gradebook) -> dict[str, Person]:
-    student = api.Student
-    columns = (student.first_name, student.last_name, student.email, student.lms_user_id)
-    rows = gradebook.db.query(student.id, *columns)
-    return {row.id: Person(*(value or "" for value in row)) for row in rows}
+GIVEN_BY_HAND = "Given by your instructor"
 
 
-def read_standings(course: Course, name: str) -> list[Standing]:
-    """The one place that says where a student stands. It writes nothing."""
+def read_standings(course: Course, name: str, only: str | None = None) -> list[Standing]:
+    """The one place that says where each student stands, or `only` one. It writes nothing."""
     with course.gradebook() as gradebook:
         people = {student: Person(student) for student in course.submitters(name)}
         people |= read_people(gradebook)
         reader = _Reader(course, name, gradebook, people)
-        return [reader.standing(people[student]) for student in sorted(people)]
+        return [
+            reader.standing(people[student])
+            for student in sorted(people)
+            if only in (None, student)
+        ]
 
 
 def read_term(course: Course) -> tuple[dict[str, Person], dict[str, list[Standing] | None]]:
@@ -70,19 +71,12 @@ def _in_nbgrader_alone(
     for student in sorted({*people, *submitters}):
         state: State = "waiting" if student in submitters else "not_submitted"
         standings.append(standing := Standing(people.get(student, Person(student)), state, maximum))
-        if student in graded and not _is_handed_in_again(course, assignment.name, student):
+        if student in graded and not is_handed_in_again(course, assignment.name, student):
             submission = graded[student]
             points = None if submission.needs_manual_grade else submission.score
             standing.state, standing.items = "graded", [Item(assignment.name, "", points, maximum)]
             standing.late_penalty = submission.late_submission_penalty
     return standings
-
-
-def _is_handed_in_again(course: Course, name: str, student: str) -> bool:
-    new, old = (
-        course.path(s, name, student) / "timestamp.txt" for s in ("submitted", "autograded")
-    )
-    return new.is_file() and old.is_file() and new.read_bytes() != old.read_bytes()
 
 
 def _cell(task: TaskResult) -> str:
@@ -107,6 +101,7 @@ class _Reader:
         self._grades = book.rows(grade, *scores, grade.needs_manual_grade)
         self._comments = book.rows(api.Comment, api.Comment.manual_comment)
         self._cell_names = dict(gradebook.db.query(api.BaseCell.id, api.BaseCell.name).all())
+        self._left = enrolment.left if (enrolment := read_enrolment(course)) else set()
         self._handed_out = given_documents(course, name)
         released = course.notebook("release", name)
         cells = json.loads(released.read_bytes())["cells"] if released.exists() else []
@@ -121,17 +116,43 @@ class _Reader:
         self._max_points = total(stored if book.follows_settings else book.points.values())
 
     def standing(self, person: Person) -> Standing:
-        standing = Standing(person, "waiting", self._max_points)
+        standing = Standing(person, "waiting", self._max_points, has_left=person.id in self._left)
+        work = self._records.read_work(person.id) if person.id in self._submitters else None
+        decision = self._records.decisions.get(person.id)
+        if decision and decision.points is None:
+            standing.state = "excused"
+        elif decision and self._still_holds(decision, work):
+            standing.state = "graded"
+            score = Item(GIVEN_BY_HAND, "", decision.points, self._max_points, mark=decision.points)
+            standing.items, score.comment = [score], decision.reason
+        else:
+            self._add_results(standing, work)
+        return standing
+
+    def _still_holds(self, decision: Decision, work: Work | None) -> bool:
+        is_the_same_work = decision.work_digest == (work.digest_with_documents() if work else "")
+        return is_the_same_work and (not decision.points or decision.max_points == self._max_points)
+
+    def _is_due(self, student: str) -> bool:
+        if self._due is None:
+            return True
+        now, extra = (
+            datetime.now(UTC).replace(tzinfo=None),
+            self._extensions.get(student, timedelta()),
+        )
+        return not lateness_of(self._course, self._name, student, self._due, now, extra).is_excused
+
+    def _add_results(self, standing: Standing, work: Work | None) -> None:
+        person = standing.person
         record = self._records.get(person.id)
-        if person.id not in self._submitters:
+        if work is None:
             if record:
                 standing.doubts = ["Their folder has gone from submitted/. Put it back."]
             elif not self._records.imports.unfinished:
-                standing.state = "not_submitted"
-            return standing
-        work = self._records.read_work(person.id)
+                standing.state = "not_submitted" if self._is_due(person.id) else "not_due"
+            return
         if not (record and self._is_gradable and self._records.is_current(record, work)):
-            return standing
+            return
         standing.notes, standing.warnings = [*record.result.notes], record.result.warnings
         withheld = work.imported.notes_for_staff if work.imported else set()
         standing.notes_for_student = [note for note in standing.notes if note not in withheld]
@@ -143,7 +164,6 @@ class _Reader:
             self._add_lateness(standing)
             self._add_items(standing, record)
             self._add_doubts(standing, record, work)
-        return standing
 
     def _add_lateness(self, standing: Standing) -> None:
         student, due = standing.person.id, self._due
@@ -156,10 +176,28 @@ class _Reader:
     def _add_doubts(self, standing: Standing, record: Record, work: Work) -> None:
         settled = self._records.settled(standing.person.id, work)
         known = CourseFacts(self._handed_out, record.missing, settled, self._stray_extensions)
+        if (decision := self._records.decisions.get(standing.person.id)) and decision.points:
+            known = known._replace(earlier_score=decision.points)
+        # An upgrade holds back no score that was final.
+        if record.kit_version:
+            known = known._replace(lateness=self._lateness_to_confirm(standing.person.id))
         standing.doubts = reasons_to_hold(standing, work, self._exercises, known)
         facts = work.imported and work.imported.worksheet
         if facts and facts.is_late and not standing.late_penalty:
             standing.notes.append("Moodle marks this late. No penalty was applied here.")
+
+    def _lateness_to_confirm(self, student: str) -> LatenessHere | None:
+        """None if the course takes nothing off for late work."""
+        has_a_plugin = bool(self._course.config.Baserate.get("late_plugin"))
+        percent = self._course.settings.late_policy(self._name).percent_per_day
+        if self._due is None or not (percent or has_a_plugin):
+            return None
+        if (handed_in := self._records.handed_in_at(student)) is None:
+            return LatenessHere(None)
+        extra = self._extensions.get(student, timedelta())
+        return LatenessHere(
+            lateness_of(self._course, self._name, student, self._due, handed_in, extra)
+        )
 
     def _add_items(self, standing: Standing, record: Record) -> None:
         student = standing.person.id
@@ -181,7 +219,7 @@ class _Reader:
                 question_label=self._labels.get(cell.name, ""),
                 is_unread=record.work.get(cell.name, "") is None,
                 is_blank_answer=cell.name not in results and record.work.get(cell.name) == "",
-                needs_another_look=by_hand and row.needs_manual_grade,
+                needs_another_look=is_marked and row.needs_manual_grade,
             )
             standing.items.append(item)
 

@@ -1,12 +1,11 @@
 """Reading what earlier releases stored in a course. No other code knows of an older form."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import msgspec
 
 from baserate.exercise.catalog import Exercise
-from baserate.exercise.questions import task_cell
 from baserate.lms.imported import Imported
 from baserate.work.submission import Submission
 
@@ -16,9 +15,6 @@ Json = dict[str, Any]
 class Today(NamedTuple):
     """What an old record is held against, where it does not itself say whether it still stands."""
 
-    checks_digest: Callable[[], str]
-    # By grade id.
-    points: Mapping[str, float]
     exercises: Sequence[Exercise]
     submission: Callable[[], Submission]
 
@@ -32,7 +28,7 @@ def upgraded_record(record: Json, today: Today) -> Json:
             task["origin"] = {"graded": _versions_considered(task, today)}
     return record | {
         "version": 2,
-        "checks_digest": _checks_digest(record, tasks, today),
+        "checks_digest": _checks_digest(record, today),
         "parts": record.get("parts") or _parts(record, tasks),
     }
 
@@ -71,16 +67,11 @@ def _versions_considered(task: Json, today: Today) -> list[str]:
     return list(first_of_its_kind.values())
 
 
-def _checks_digest(record: Json, tasks: list[Json], today: Today) -> str:
-    """Empty for a grade that does not stand any more."""
-    # No grade before 0.3 read the code in a notebook's cells.
+def _checks_digest(record: Json, today: Today) -> str:
+    """Empty for a grade that does not stand: none before 0.3 read the code in cells."""
     if "in_cells" not in record and today.submission().has_tasks_only_in_cells(today.exercises):
         return ""
-    if digest := record.get("checks_digest"):
-        return str(digest)
-    # 0.1 kept none. Its grade stands until the instructor regrades, unless the points have changed.
-    given = {task_cell(task["exercise"], task["task"]): task["max_points"] for task in tasks}
-    return today.checks_digest() if given.items() <= today.points.items() else ""
+    return str(record.get("checks_digest") or "not kept by 0.1")
 
 
 def _parts(record: Json, tasks: list[Json]) -> list[str]:

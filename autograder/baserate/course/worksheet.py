@@ -4,13 +4,36 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
+from baserate.course.enrolment import join_if_possible, read_enrolment
 from baserate.course.folders import Course
 from baserate.course.gradebook import AssignmentGradebook
 from baserate.course.outputs import sheet_marks
 from baserate.course.records import Records
 from baserate.lms.imported import WorksheetFacts
+from baserate.lms.names import exact_keys
 from baserate.lms.sheets import worksheet_rows
 from baserate.standing.standing import Standing
+
+
+def join_by_worksheet(
+    course: Course, name: str, standings: Sequence[Standing], sheet: Path, column: str | None
+) -> list[str]:
+    """An upload's number leads to its row, whose login says which of the roster's people it is."""
+    if (enrolment := read_enrolment(course)) is None:
+        return []
+    listed = [each.person for each in standings if each.person.id in enrolment.listed]
+    marks = sheet_marks(standings, Records(course, name).imports)
+    numbers = {m.person.id: m.lms_id for m in marks if m.person.id not in enrolment.listed}
+    same = {}
+    for spare, (row, *others) in worksheet_rows(sheet, marks, column).items():
+        if numbers.get(spare) == row.lms_id and not others:
+            found = [p.id for p in listed if exact_keys(p.id, p.email) & exact_keys(*row.logins)]
+            if len(found) == 1:
+                same[spare] = found[0]
+    if not same:
+        return []
+    with course.lock():
+        return [join_if_possible(course, spare, student) for spare, student in same.items()]
 
 
 def note_worksheet(
@@ -28,7 +51,8 @@ def note_worksheet(
             max(times).replace(tzinfo=None) if times else None,
             {row.lms_id: row.name for row in rows},
             is_draft=any(row.is_draft for row in rows),
-            is_late=any(row.is_late for row in rows),
+            is_late=any(row.late_by for row in rows),
+            late_by=next((row.late_by for row in rows if row.late_by), []),
             has_extension=any(row.has_extension for row in rows),
         )
     if facts:

@@ -14,7 +14,7 @@ WRONG_RESULT = "gave a wrong result"
 _WITHOUT_A_RESULT: dict[Kind, tuple[Status, str]] = {
     "raised": ("failed", "raised an error"),
     "todo": ("todo", "is not written yet"),
-    "unloadable": ("error", "needs an import or a name that is not available"),
+    "unloadable": ("error", "could not be run"),
     "exited": ("crashed", "called exit()"),
     "memory": ("crashed", "ran out of memory"),
     "too_large": ("failed", "returned something far too large"),

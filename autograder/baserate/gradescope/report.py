@@ -9,18 +9,13 @@ from baserate.wording import number
 
 Json = dict[str, Any]
 NO_SCORE = "This submission could not be graded. It has no score, which is not a zero."
-_MAY_BE_HELD = (
-    "Some of your files were not graded. If they might earn points that you would lose, this "
-    "submission gets no score until a person has looked. To be safe, mend that and submit again."
-)
+_MAY_BE_HELD = "Some of your work could not be graded. To be safe, mend that and submit again."
 _WHEN = {"after_due_date": "after the due date", "after_published": "when grades are published"}
 
 
 def without_a_score(reasons: Sequence[str]) -> Json:
-    advice = (
-        "If the cause is in your files, mend it and submit again. If not, tell your instructor."
-    )
-    return _document([NO_SCORE, *reasons, advice], [])
+    """It is printed for the staff, and Gradescope gets no results."""
+    return _document([NO_SCORE, *reasons], [])
 
 
 def report(
@@ -36,7 +31,6 @@ def report(
     ]
     notes = [*at_worst.notes, _MAY_BE_HELD] if at_worst.points is None else preview.notes
     document = _document([opening, *notes, *preview.warnings], tests)
-    # A score left out here and from one test is how Gradescope learns that there is none.
     if result.points is None:
         tests.append(_notice("Not graded", [NO_SCORE, *result.notes], reveal))
         return document

@@ -44,7 +44,7 @@ class Driver:
     @property
     def warnings(self) -> list[str]:
         skipped = [
-            f"A line outside your functions failed and was skipped:\n{error}"
+            f"A part of your code failed, and was skipped:\n{error}"
             for error in self.versions.load_errors
             if error not in self._told
         ]

@@ -80,6 +80,8 @@ def set_up_baserate(source, files):
 
 set_up_baserate({source!r}, {files!r})"""
 _NOT_FOUND = '# If %check is "not found", run the notebook\'s first cell.\n'
+# What this notebook adds to the lessons, so that none of it is taken for a student's answer.
+OWN_WORDS = "\n".join([_INTRODUCTION, _SET_UP, _NOT_FOUND])
 
 
 def colab_notebook(

@@ -56,9 +56,10 @@ class Kernel:
                 if self.holds(each, task) and (pickled := self._pickled(task)):
                     path = f"this kernel's {task}"
                     held[tasks[task]] = Script(path, NOTEBOOK, (), tasks, held=pickled)
-        self._forget_imported_modules()
         is_all_there = self.unsent.keys().isdisjoint(task.name for task in exercise.tasks)
-        return replace(saved, held=held, running_in=self._folder if is_all_there else None)
+        run = "\n".join(self._shell.history_manager.input_hist_raw).encode(errors="replace")
+        running_in = self._folder if is_all_there else None
+        return replace(saved, held=held, running_in=running_in, run_in_the_kernel=run)
 
     def holds(self, exercise: Exercise, task: str) -> bool:
         """Whether the task's name means something that the learner has written in a cell."""
@@ -127,17 +128,11 @@ class Kernel:
         code = self.workspace(saved, exercise).student_code(exercise)
         names = vars(self._loaded(code.program(exercise, code.module(exercise.name))))
         vars(module).update({name: names[name] for name in names if not name.startswith("__")})
-        sys.modules[module.__name__] = module
 
     def _allow_imports(self, saved: Workspace) -> None:
         self._exercises = {exercise.name for exercise in saved.exercises}
         sys.meta_path.insert(0, self)
         sys.path += [str(folder) for folder in saved.folders()]
-
-    def _forget_imported_modules(self) -> None:
-        """So that the next `import` gives the answer as it is by then."""
-        for name in self._exercises:
-            sys.modules.pop(name, None)
 
     def _pickled(self, task: str) -> Held | None:
         value = self._shell.user_ns[task]

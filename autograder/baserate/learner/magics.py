@@ -83,7 +83,11 @@ class LessonMagics(Magics):
         workspace = saved if step else self._kernel.workspace(saved, exercise)
         checked = self._progress.check_again(workspace, exercise, task.name, _debug)
         result = checked.results[task.name]
-        remarks = [] if step else self._remarks(saved, exercise, result)
+        remarks = []
+        if not step and result.status != "passed":
+            remarks = self._replaced_names(workspace, exercise)
+        if not step and not remarks:
+            remarks = self._remarks(saved, exercise, result)
         panel = task_panel(workspace, exercise, result, checked.warnings, remarks)
         self._last_checked = [exercise.name, task.name]
         if step:
@@ -133,7 +137,8 @@ class LessonMagics(Magics):
             exercises = self._in_this_notebook(saved, exercises)
         for exercise in exercises:
             workspace = self._kernel.workspace(saved, exercise)
-            _show(score_panel(workspace, exercise, self._progress.results(workspace, exercise)))
+            panel = score_panel(workspace, exercise, self._progress.results(workspace, exercise))
+            _show(panel.say(*self._replaced_names(workspace, exercise)))
 
     @line_magic
     @_shown
@@ -175,6 +180,15 @@ class LessonMagics(Magics):
                 passing |= {results[task].id for task in held if results[task].status == "passed"}
         return passing
 
+    def _replaced_names(self, live: Workspace, exercise: Exercise) -> list[str]:
+        code = live.student_code(exercise)
+        return [
+            f"Here `{task.name}` is now {meaning}. Run the cell that has your own again."
+            for task in exercise.tasks
+            if (meaning := self._kernel.meaning_of(task.name))
+            and not code.versions(exercise, task.name)
+        ]
+
     def _remarks(self, saved: Workspace, exercise: Exercise, result: TaskResult) -> list[str]:
         """Where the kernel and the saved files do not have the same version of a task."""
         task = result.task
@@ -194,8 +208,6 @@ class LessonMagics(Magics):
             ]
         if result.status != "todo":
             return []
-        if meaning := self._kernel.meaning_of(task):
-            return [f"Here `{task}` is now {meaning}. Run the cell that has your own again."]
         return [
             f"It is written in {version.place}. Run that cell, and then this one again."
             for version in versions[:1]

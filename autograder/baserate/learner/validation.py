@@ -18,8 +18,7 @@ def validate(self: Any, filename: str) -> dict[str, Any]:
     results: dict[str, Any] = _validate(self, filename)
     notebook = read_notebook(filename, Path(filename).read_bytes())
     self.passes_the_kit = not results and not self.invert and notebook and notebook.lessons
-    # This is the one kind of result whose text JupyterLab shows without calling it a failure.
-    return {"passed": [{"source": _SUCCESS}]} if self.passes_the_kit else results
+    return results
 
 
 def print_num_failed(self: Any, count: int) -> None:

@@ -2,22 +2,28 @@
 
 import re
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from baserate.errors import UserError
 from baserate.lms.layouts import Student
+
+_UNITS = (365 * 86_400, 86_400, 3_600, 60, 1)
+# A worksheet's times are in whole minutes.
+_SLACK_SECONDS = 120
 
 
 @dataclass(frozen=True)
 class HandIn:
     lms_id: str
     name: str
+    logins: tuple[str, ...]
     # On the clock of whoever downloaded the worksheet.
     handed_in: datetime | None
     is_draft: bool
-    # These two are read from an English status only.
-    is_late: bool
+    # As in "2 days 3 hours late", in any language. Empty for work that is on time.
+    late_by: list[int]
+    # Read from an English status only.
     has_extension: bool
 
 
@@ -26,11 +32,32 @@ def read_hand_in(student: Student, path: Path) -> HandIn:
     return HandIn(
         student.lms_id,
         student.name or student.blind_name,
+        student.logins,
         _time(student, path) if student.modified.strip("-") else None,
         student.is_draft,
-        is_late=bool(re.search(r"\blate\b", status)),
+        late_by=_late_by(status),
         has_extension="extension granted" in status,
     )
+
+
+def may_mean(numbers: list[int], overdue: timedelta) -> bool:
+    """Whether Moodle would write these for that time: its two largest units, without a zero."""
+    for slack in range(-_SLACK_SECONDS, _SLACK_SECONDS + 1):
+        left, parts = int(overdue.total_seconds()) + slack, list[int]()
+        for unit in _UNITS:
+            count, left = divmod(left, unit)
+            if count or parts:
+                parts.append(count)
+        if parts[:1] > [0] and parts[: len(numbers)] == numbers:
+            return True
+    return False
+
+
+def _late_by(status: str) -> list[int]:
+    """A part with a year in it is a date, such as that of an extension."""
+    parts = (part for part in status.split(" - ") if not re.search(r"\d{4}|@", part))
+    counts = [re.findall(r"(?<![a-z\d])(\d+) ?[^\W\d_]", part) for part in parts]
+    return list(map(int, max(counts, key=len, default=[])[:2]))
 
 
 def _time(student: Student, path: Path) -> datetime:

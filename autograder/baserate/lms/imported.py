@@ -16,6 +16,8 @@ class WorksheetFacts(msgspec.Struct):
     is_draft: bool
     is_late: bool
     has_extension: bool
+    # The numbers in its words for how late the work is. None in a worksheet read before 0.5.
+    late_by: list[int] | None = None
 
 
 class Imported(msgspec.Struct):

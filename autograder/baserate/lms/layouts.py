@@ -8,9 +8,20 @@ from baserate.lms import exports
 from baserate.lms.tables import CsvFile, Row, heading_key, read_id
 
 # As Moodle's language packs have them.
-_DRAFT = ("draft", "entwurf", "brouillon", "borrador", "kladwerk", "下書き", "草稿", "مسودة")
-_NO = {"no", "nein", "non", "nee", "いいえ", "否", "لا"}
-_YES = {"yes", "ja", "oui", "sí", "si", "はい", "是", "نعم"}
+_DRAFT = (
+    "draft",
+    "entwurf",
+    "brouillon",
+    "borrador",
+    "bozza",
+    "rascunho",
+    "kladwerk",
+    "下書き",
+    "草稿",
+    "مسودة",
+)
+_NO = {"no", "nein", "non", "nee", "não", "nie", "ne", "nej", "нет", "いいえ", "否", "لا"}
+_YES = {"yes", "ja", "oui", "sí", "sì", "si", "sim", "tak", "ano", "да", "はい", "是", "نعم"}
 
 
 @dataclass(frozen=True)
@@ -131,7 +142,7 @@ def _moodle_layout(table: CsvFile, identifier: int, column: str | None) -> Layou
             tuple(row[i] for i in logins),
             row[group],
             found["word"],
-            status=" ".join(row[i] for i in statuses),
+            status=" - ".join(row[i] for i in statuses),
             is_locked=row[open_].casefold() in _NO,
             modified=row[modified],
         )

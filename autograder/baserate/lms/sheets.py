@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +15,8 @@ from baserate.lms.names import exact_keys, name_keys, name_words, pair_up
 from baserate.lms.roster import Person
 from baserate.lms.tables import CsvFile, heading_key, read_number, read_table
 
+_EXCUSED_IN_CANVAS = "EX"
+
 
 @dataclass(frozen=True)
 class Mark:
@@ -23,6 +25,7 @@ class Mark:
     lms_id: str
     points: float | None
     max_points: float
+    is_excused: bool = False
 
 
 @dataclass(frozen=True)
@@ -30,37 +33,55 @@ class Filled:
     content: bytes
     filled: int  # Rows that now hold their mark, including any that already did.
     notes: list[str]
+    # By row, the grade that the kit has just put there.
+    written: dict[str, str]
 
 
 def fill_sheet(
-    path: Path, marks: Sequence[Mark], assignment: str, column: str | None = None
+    path: Path,
+    marks: Sequence[Mark],
+    assignment: str,
+    column: str | None = None,
+    written_before: Mapping[str, Sequence[str]] = {},
 ) -> Filled:
-    """The sheet at `path` with `marks` in its blank grade cells. The file is not changed."""
+    """The sheet at `path` with `marks` in its grade cells. The file is not changed.
+
+    A cell is filled only if it is blank, or has what the kit itself has `written_before`.
+    """
     table = read_table(path, CANVAS_HEADINGS + MOODLE_HEADINGS)
     layout = read_layout(table, assignment, column)
     maximum, decimal_mark = _maximum(layout, path), _decimal_mark(table, layout)
     placed, notes = _place_marks(marks, layout)
     if not maximum:
         notes.append("The sheet gives no maximum grade, so points were not scaled.")
-    filled = 0
+    filled, written = 0, {}
     for student, mark in placed:
         who = student.name or f"{student.blind_name} {student.lms_id}"
         if student.is_locked:
             notes.append(f"{who}: Moodle has locked this grade and would skip it. Unlock it there.")
             continue
-        if mark.points is None:
+        if mark.is_excused and layout.lms != "canvas":
+            notes.append(f"{who} is excused. Exclude the grade in Moodle's gradebook.")
+            continue
+        if mark.points is None and not mark.is_excused:
             why = "is a draft in Moodle" if student.is_draft else "has no final score yet"
             notes.append(f"{who} {why}: the cell was left as it is.")
             continue
-        points = mark.points
+        points = mark.points or 0
         if maximum and mark.max_points and not math.isclose(maximum, mark.max_points):
             points *= maximum / mark.max_points
             notes.append(f"Scaled from {mark.max_points:g} points to the sheet's {maximum:g}.")
         grade = f"{points:.2f}".rstrip("0").rstrip(".").replace(".", decimal_mark)
-        present = student.row[layout.grade_column]
-        if not present:
+        if mark.is_excused:
+            grade = _EXCUSED_IN_CANVAS
+        row, present = f"{layout.lms} {student.lms_id}", student.row[layout.grade_column]
+        is_the_kits = any(_is_same_grade(present, each) for each in written_before.get(row, ()))
+        if not present or (is_the_kits and not _is_same_grade(present, grade)):
             table.write_number(student.row, layout.grade_column, grade)
-        elif read_number(present) != read_number(grade):
+            written[row] = grade
+            if present:
+                notes.append(f"{who}: replaced {present}, from an earlier export, with {grade}.")
+        elif not _is_same_grade(present, grade):
             notes.append(
                 f"{who} (line {student.row.line}): kept '{present}'. "
                 f"Clear the cell to replace it with {grade}."
@@ -69,7 +90,14 @@ def fill_sheet(
         filled += 1
     if layout.columns:
         table.keep_columns(layout.columns)
-    return Filled(table.content(), filled, list(dict.fromkeys(notes)))
+    return Filled(table.content(), filled, list(dict.fromkeys(notes)), written)
+
+
+def _is_same_grade(one: str, other: str) -> bool:
+    number = read_number(one)
+    return one.casefold() == other.casefold() or (
+        number is not None and number == read_number(other)
+    )
 
 
 def worksheet_rows(

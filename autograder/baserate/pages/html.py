@@ -60,15 +60,25 @@ def task_panel(item: Item) -> str:
     return _PAGES.get_template("task.html").render(item=item)
 
 
+def _outcome(item: Item) -> str:
+    """After any mark that was given by hand."""
+    if item.result and not item.is_overridden:
+        return item.result.status
+    return "passed" if item.mark == item.max_points else "failed"
+
+
 def class_report(assignment: str, standings: Sequence[Standing], unmatched: Sequence[str]) -> str:
+    """Of those who are still in the course."""
+    standings = [each for each in standings if not each.has_left]
     graded = [each for each in standings if each.state == "graded"]
-    shares = [each.points_so_far / each.max_points for each in graded]
+    shares = [each.points / each.max_points for each in graded if each.points is not None]
     bins = Counter(min(int(share * _BINS + 1e-9), _BINS - 1) for share in shares)
     outcomes: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     notes: dict[str, list[Person]] = defaultdict(list)
     for each in graded:
-        for result in (item.result for item in each.items if item.result):
-            outcomes[result.exercise, result.task][result.status] += 1
+        for item in each.items:
+            if item.result:
+                outcomes[item.result.exercise, item.result.task][_outcome(item)] += 1
         for note in each.notes:
             notes[note].append(each.person)
     return _PAGES.get_template("report.html").render(
@@ -77,6 +87,7 @@ def class_report(assignment: str, standings: Sequence[Standing], unmatched: Sequ
         graded=len(graded),
         states=Counter(each.status for each in standings),
         median=statistics.median(shares) if shares else None,
+        final=len(shares),
         bins=[bins[tenth] for tenth in range(_BINS)],
         tasks=[
             TaskRow(*task, n["passed"], n.total() - n["passed"] - n["todo"], n["todo"])

@@ -7,8 +7,9 @@ from baserate.runner import plotting
 from baserate.runner.protocol import Host, Loaded, NoResult
 from baserate.work.program import Position, Program, imported_names
 
-# After this many stops every demo is left out, and after twice as many the answer is given up.
+# After this many statements were stopped, all that seem to be demos are left out.
 _MAX_STOPS = 3
+_MAX_LOADS = 12
 
 
 class Stops:
@@ -30,7 +31,10 @@ class Stops:
         if not self.statements:
             return program
         demos = program.demos()
-        skipped = demos if len(self.statements) >= _MAX_STOPS else demos & self._slow
+        skipped = demos & self._slow
+        if len(self.statements) >= _MAX_STOPS:
+            # Those that may matter go too, once the sure ones have proved not to be enough.
+            skipped = program.demos(only_if_sure=len(self.statements) == _MAX_STOPS)
         given_more_time = frozenset(self._slow - demos)
         return replace(program, left_out=skipped | self._fatal, given_more_time=given_more_time)
 
@@ -88,7 +92,7 @@ class Answer:
                 loaded = host.load(self.program)
             except NoResult as failure:
                 stops += 1
-                if failure.statement is None or stops > 2 * _MAX_STOPS:
+                if failure.statement is None or stops == _MAX_LOADS:
                     self._hopeless = failure
                 else:
                     self.stops.note(failure.statement, failure, self.program)

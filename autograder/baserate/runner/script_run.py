@@ -188,7 +188,7 @@ class ScriptRun:
         raise NotDefined(f"{file} does not define {task}.") from self._failed.get(task)
 
     def _note(self, error: BaseException, unset: Collection[str]) -> None:
-        if not self.script.is_notebook:
+        if not (self.script.is_notebook or any(s.is_from_colab for s in self.script.sources)):
             self._records.errors.append(error)
         if isinstance(error, NameError):
             error = self._records.undefined.get(error.name or "", error)

@@ -4,17 +4,28 @@ A course, `baserate grade` and Gradescope all ask here. The reasons are worked o
 """
 
 from collections.abc import Collection, Iterator, Sequence
+from datetime import timedelta
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from baserate.exercise.catalog import Exercise
-from baserate.lms.imported import Imported
+from baserate.lms.hand_ins import may_mean
+from baserate.lms.imported import Imported, WorksheetFacts
 from baserate.lms.roster import Person
 from baserate.results import SubmissionResult
+from baserate.standing.lateness import Lateness
 from baserate.standing.standing import Item, Standing
+from baserate.wording import duration
 from baserate.work.handed_in import Work
 from baserate.work.unread import listed, unread_code, unread_prose
+
+
+class LatenessHere(NamedTuple):
+    """In a course that takes points off for late work."""
+
+    # None if the time of handing in is not known.
+    account: Lateness | None
 
 
 class CourseFacts(NamedTuple):
@@ -28,6 +39,9 @@ class CourseFacts(NamedTuple):
     settled: Collection[str] = ()
     # A complaint about each extension whose student is not in the course.
     stray_extensions: Sequence[str] = ()
+    lateness: LatenessHere | None = None
+    # A score for the whole, which was given before the work or its points changed.
+    earlier_score: float | None = None
 
 
 def reasons_to_hold(
@@ -72,8 +86,12 @@ def _doubts_about_the_work(
         yield f"A written answer was not found in a notebook. Look in {listed(documents)}."
     if course.missing:
         yield f"An earlier submission had {listed(course.missing)}, and this one does not."
+    if course.earlier_score:
+        yield f"The work, or its points, changed after you gave it {course.earlier_score:g}."
     if work.imported:
         yield from _from_the_lms(work.imported, standing)
+        if work.imported.lms == "moodle" and course.lateness:
+            yield from _against_moodles_row(work.imported.worksheet, course.lateness.account)
 
 
 def _from_the_lms(imported: Imported, standing: Standing) -> Iterator[str]:
@@ -84,3 +102,25 @@ def _from_the_lms(imported: Imported, standing: Standing) -> Iterator[str]:
             yield "Moodle has this as a draft, which was not submitted."
         if facts.has_extension and standing.late_penalty:
             yield "Moodle has an extension for this late work. Give it in baserate.toml too."
+
+
+def _against_moodles_row(facts: WorksheetFacts | None, here: Lateness | None) -> Iterator[str]:
+    """A penalty, or none, stands only where the row agrees. It knows of overrides and zones."""
+    if facts is None:
+        if here is None:
+            yield "Only Moodle's worksheet says whether this is late. Run `export` with --sheet."
+        return
+    if facts.late_by is None or facts.is_draft:
+        return
+    if here is None:
+        if facts.late_by:
+            yield "Moodle marks this late, and its worksheet gives no time that can be read."
+        return
+    if not facts.late_by:
+        if not here.is_excused:
+            yield (
+                f"By your due date this is {duration(here.overdue)} late, but not in Moodle. If it "
+                "has another due date there, give an extension here. Check the time zone of `due`."
+            )
+    elif not any(may_mean(facts.late_by, here.overdue + e) for e in (timedelta(), here.extension)):
+        yield "Moodle has this as late by another time than your due date gives. Check both dates."

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from baserate.wording import counted, duration, number
+from baserate.wording import counted, duration, moment, number
 
 
 def days_and_percent(overdue: timedelta, percent_per_day: float) -> tuple[int, float]:
@@ -33,11 +33,11 @@ class Lateness:
         return self.overdue <= self.grace
 
     def account(self, earned: float, penalty: float) -> Iterator[str]:
-        yield f"Due: {_moment(self.due)}."
+        yield f"Due: {moment(self.due)}."
         if self.extension:
-            until = _moment(self.due + self.extension)
+            until = moment(self.due + self.extension)
             yield f"Your extension: {duration(self.extension)}, until {until}."
-        handed_in = f"Handed in: {_moment(self.handed_in)}"
+        handed_in = f"Handed in: {moment(self.handed_in)}"
         if self.overdue <= timedelta():
             yield f"{handed_in}, within your extension. There is no penalty."
         elif self.is_excused:
@@ -55,8 +55,3 @@ class Lateness:
             f"Each day begun costs {number(self.percent_per_day)}% of your score. For "
             f"{counted(days, 'day')} that is {number(percent)}% of {whole}, or {lost}."
         )
-
-
-def _moment(time: datetime) -> str:
-    clock = f"{time:%H:%M:%S}".removesuffix(":00")
-    return f"{time:%a} {time.day} {time:%b %Y}, {clock} {time:%Z}"

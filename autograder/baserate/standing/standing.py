@@ -81,6 +81,13 @@ class Standing:
     warnings: list[str] = field(default_factory=list)
     # Why a person must look before the score is final. They are not for the student.
     doubts: list[str] = field(default_factory=list)
+    # The latest roster no longer has them.
+    has_left: bool = False
+
+    @property
+    def may_have_feedback(self) -> bool:
+        """A page with a score in doubt might show a mark that was given for other work."""
+        return self.state == "graded" and not self.doubts
 
     @property
     def over_maximum(self) -> list[str]:
@@ -101,8 +108,14 @@ class Standing:
     @property
     def summands(self) -> list[tuple[str, float]]:
         extra = total(item.extra_credit for item in self.items)
-        others = [("Extra credit", extra), ("Late penalty", -self.late_penalty)]
-        return [("Points for your work", self.earned - extra), *(o for o in others if o[1])]
+        others = [("Extra credit", extra), ("Late penalty", -self.penalty_as_shown)]
+        work = round(self.earned, 2) - round(extra, 2)
+        return [("Points for your work", work), *(o for o in others if o[1])]
+
+    @property
+    def penalty_as_shown(self) -> float:
+        """Only the total is rounded, so that the figures on a page add up."""
+        return round(round(self.earned, 2) - round(self.points_so_far, 2), 2)
 
     @property
     def points_so_far(self) -> float:

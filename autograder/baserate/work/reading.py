@@ -17,6 +17,10 @@ UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _MAX_UNREADABLE_BLOCKS = 200
 _BEGINS_A_BLOCK = re.compile(r"(?!(else|elif|except|finally)\b|\.\.\.)[^\s#)\]}]| (def|class) ")
 _BEGINS_A_METHOD = re.compile(r"([ \t]+)(def |@)")
+# Saving a notebook as a module, Colab comments out the whole of a cell that is timed.
+_COMMENTED_BY_COLAB = re.compile(
+    r"^(# Commented out IPython magic.*\n# %%(?:time|capture)\b.*\n)((?:#.*\n?)+)", re.MULTILINE
+)
 # IPython is slow to import, so it is asked only about a block that has one of its signs.
 _SIGN_OF_IPYTHON = re.compile(r"\A[ \t]|^[ \t]*([%!?]|>>>|In \[)|= *[%!]|\?[ \t]*$", re.MULTILINE)
 
@@ -44,7 +48,7 @@ def read_as_python(code: bytes, filename: str) -> Reading:
         text = code.decode("utf-8-sig", "replace")
         return Reading(text, "", (Fault(problem, 0, text, defined_names(code)),))
     text = decode_source(code)
-    lines, faults = text.split("\n"), list[Fault]()
+    lines, faults = _COMMENTED_BY_COLAB.sub(_uncommented, text).split("\n"), list[Fault]()
     starts, start, end_of_fault = _block_starts(lines), 0, None
     for count in range(1, _MAX_UNREADABLE_BLOCKS + 1):
         if (start := _first_unreadable(lines, start, starts)) == len(lines):
@@ -88,6 +92,10 @@ def parse(python: str) -> ast.Module:
     """The tree is shared, so nothing may change it."""
     with warnings.catch_warnings(action="ignore"):
         return ast.parse(python)
+
+
+def _uncommented(cell: re.Match[str]) -> str:
+    return cell[1] + re.sub(r"(?m)^# ?", "", cell[2])
 
 
 def _error_in(lines: list[str]) -> Exception | None:

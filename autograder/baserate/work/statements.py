@@ -42,10 +42,13 @@ def statements_behind(
     return [each for each in statements if each in taken]
 
 
-def demos_among(statements: list[ast.stmt], tasks: Collection[str]) -> list[ast.stmt]:
-    """Those that no task can depend on: they set nothing that a task uses, and touch none of it.
+def demos_among(
+    statements: list[ast.stmt], tasks: Collection[str], only_if_sure: bool
+) -> list[ast.stmt]:
+    """Those that set nothing that a task uses.
 
-    Calling a task or a library does not count as touching it.
+    One that calls a helper, or passes a table on, may still change something. So `only_if_sure`
+    leaves out all that touch what a task uses, other than the tasks and libraries themselves.
     """
     imported = {name for each in statements if isinstance(each, Import) for name in names_set(each)}
     own = set[str]().union(*map(names_set, statements)).difference(imported, tasks)
@@ -53,7 +56,8 @@ def demos_among(statements: list[ast.stmt], tasks: Collection[str]) -> list[ast.
 
     def matters(statement: ast.stmt) -> bool:
         is_set = (names_set(statement) & wanted) - imported
-        return bool(is_set or names_used(statement) & wanted & own)
+        is_touched = only_if_sure and names_used(statement) & wanted & own
+        return bool(is_set or is_touched)
 
     while needed := set(filter(matters, demos)):
         demos = [each for each in demos if each not in needed]

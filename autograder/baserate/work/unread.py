@@ -117,7 +117,7 @@ def _written_where_no_code_is_read(
     }
     for name, content in (texts | contents.documents).items():
         if not _KITS_OWN.search(name) and (written := defined_names(content) & untouched):
-            yield f"{min(written)} is written in {name}, but not in a .py file or a code cell."
+            yield f"{min(written)} is written in {name}, but not in a .py file or a cell that runs."
 
 
 def _could_hold_code(contents: Contents, loaded: set[str]) -> list[str]:

@@ -31,6 +31,7 @@ class Workspace:
     # For a kernel: the tasks that it holds, which take the place of its folder's notebooks.
     held: Mapping[str, Script] = field(default_factory=dict)
     running_in: Path | None = None
+    run_in_the_kernel: bytes = b""
 
     @property
     def is_notebook_alone(self) -> bool:
@@ -55,7 +56,9 @@ class Workspace:
         folders = self.folders()
         files = _modules_among(path for folder in folders for path in folder.glob("*.py"))
         # A subfolder counts only if it is imported: the others may be anything, of any size.
-        words = set().union(*(imported_names(path.read_bytes()) for path in files))
+        cells = (cell.code for notebook in self.notebooks() for cell in notebook.readable)
+        code = [*(path.read_bytes() for path in files), *cells, self.run_in_the_kernel]
+        words = set().union(*map(imported_names, code))
         packages = [p for f in folders for p in f.iterdir() if p.name in words - _NO_PACKAGES]
         return files + _modules_among(path for each in packages for path in each.rglob("*.py"))
 

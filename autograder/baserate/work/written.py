@@ -2,16 +2,20 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from itertools import pairwise
 from urllib.parse import quote
 
 from baserate.exercise.catalog import Exercise
 from baserate.exercise.questions import HAND_IN_COMMENT, SCORE_COMMENT, Question, questions_of
+from baserate.work.contents import Contents
 from baserate.work.notebooks import DAMAGED, RawCell, id_of, raw_cells
+from baserate.work.program import Source
+from baserate.work.prose import OwnProse
 
 PLACEHOLDERS = ("*Write your answer here.*", "YOUR ANSWER HERE")
+_ELSEWHERE = "*Nothing is under this question. The student also wrote this.*"
 MAX_ANSWER_CHARACTERS = 20_000
 MAX_PICTURE_CHARACTERS = 10_000_000
 PICTURE_DATA = re.compile(r"data:image/[\w+.-]+;base64,[\w+/=]*")
@@ -43,7 +47,10 @@ def is_answer_cell(cell: RawCell) -> bool:
 
 
 class AnswerFinder:
-    def __init__(self, released: list[RawCell]) -> None:
+    """`handed_out` has all other text that students were given, such as the stubs."""
+
+    def __init__(self, released: list[RawCell], handed_out: Iterable[str] = ()) -> None:
+        self._prose = OwnProse([*map(text_of, released), *PLACEHOLDERS, *handed_out])
         self._ids = [str(grade_id(cell)) for cell in released if is_answer_cell(cell)]
         self._given = {text_of(cell) for cell in released} | {"", *PLACEHOLDERS}
         self._lesson_ids = {id_of(cell) for cell in released} - {None}
@@ -71,6 +78,27 @@ class AnswerFinder:
             text = _within_limits("\n\n".join(dict.fromkeys(parts[answer])))
             answers[answer] = None if damaged and not text else text
         return answers
+
+    def with_prose_from_elsewhere(
+        self, answers: Mapping[str, str | None], contents: Contents
+    ) -> dict[str, str | None]:
+        """A blank is final, so in its place a marker is shown any other prose of the student's."""
+        if "" not in answers.values():
+            return dict(answers)
+        passages = []
+        for name, content in contents.notebooks.items():
+            with suppress(*DAMAGED):
+                for cell in raw_cells(content):
+                    if cell.get("cell_type") == "code":
+                        passages += [(name, each) for each in self._prose.in_code(text_of(cell))]
+                    elif id_of(cell) != "colab-introduction":
+                        passages.append((name, self._prose.in_text(text_of(cell))))
+        for name, code in contents.modules.items():
+            passages += [(name, each) for each in self._prose.in_code(Source(name, code).text)]
+        answered = OwnProse(filter(None, answers.values()))
+        shown = [f"In {name}:\n\n{text}" for name, text in passages if answered.in_text(text)]
+        elsewhere = _within_limits("\n\n".join([_ELSEWHERE, *shown])) if shown else ""
+        return {name: elsewhere if text == "" else text for name, text in answers.items()}
 
     def _read(self, cells: list[RawCell], parts: dict[str, list[str]]) -> None:
         """An answer is all that was added from its question down to the lesson's next cell."""

@@ -8,7 +8,7 @@ import nbgrader.apps.autogradeapp
 from traitlets.config.loader import Config, LazyConfigValue
 
 from baserate.course.hooks.autograde import KitAutograde
-from baserate.course.hooks.formgrader import show_late_penalties
+from baserate.course.hooks.formgrader import show_standings
 from baserate.course.hooks.globs import take_literally
 from baserate.course.site import site_config
 
@@ -18,7 +18,7 @@ def install(config: Config, config_file: str) -> None:
     folder = Path(config_file).resolve().parent
     config.Baserate.course, site = str(folder), site_config(folder)
     take_literally(folder)
-    show_late_penalties()
+    show_standings()
     # No setting chooses the autograder's class, and its preprocessors never see a submission
     # whose notebook is renamed, damaged or missing. These two modules are where it is created.
     nbgrader.apps.autogradeapp.Autograde = nbgrader.apps.api.Autograde = KitAutograde

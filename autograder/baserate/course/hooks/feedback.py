@@ -1,5 +1,6 @@
 """`nbgrader generate_feedback` and `release_feedback`: the kit's page, not the notebook."""
 
+import shutil
 from typing import Any
 
 from nbconvert.exporters import HTMLExporter
@@ -19,8 +20,14 @@ class FeedbackExporter(WithStandings, HTMLExporter):
         if name not in self.course.settings.assignments or about["notebook"] != name:
             return super().from_filename(filename, resources, **options)
         standing = self.standing(name, about["student"])
-        if standing.state != "graded":
+        if standing.state == "waiting":
             raise NbGraderException(f"{about['student']} has new work in {name}: autograde first.")
+        if not standing.may_have_feedback:
+            said = [
+                f"{about['student']} gets no feedback yet: {standing.status}.",
+                *standing.doubts,
+            ]
+            raise NbGraderException(" ".join(said))
         # nbgrader would leave the student's own folder closed to the rest of the staff.
         folder = self.course.path("feedback", name, about["student"]).parent
         folder.mkdir(parents=True, exist_ok=True)
@@ -37,9 +44,20 @@ class ExchangeOnlyRelease(InCourse, ExchangeReleaseFeedback):
             for student in self.course.submitters(name):
                 if not (self.course.path("submitted", name, student) / EXCHANGE_FILES[1]).exists():
                     outside.append(student)
+                else:
+                    self._name_after_their_notebook(name, student)
         if outside:
             message = "%d did not use the exchange. `baserate course feedback %s` has their pages."
             self.log.warning(message, len(outside), name)
         excluded = ",".join([self.coursedir.student_id_exclude, *outside])
         with temp_attrs(self.coursedir, student_id_exclude=excluded):
             super().copy_files()
+
+    def _name_after_their_notebook(self, name: str, student: str) -> None:
+        """Fetch Feedback asks for a page by the name of each notebook that was sent."""
+        page = self.course.path("feedback", name, student) / f"{name}.html"
+        sent = sorted(self.course.path("submitted", name, student).glob("*.ipynb"))
+        others = {path.name for path in self.course.other_notebooks(name)}
+        stems = [path.stem for path in sent if path.name not in others]
+        if page.exists() and stems and name not in stems:
+            shutil.copy(page, page.with_name(f"{stems[0]}.html"))

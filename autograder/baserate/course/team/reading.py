@@ -78,36 +78,35 @@ def read_workbook(path: Path) -> Returned:
     return returned
 
 
-def _sheets(content: bytes) -> dict[str, list[list[_Cell]]]:
+def _sheets(content: bytes) -> dict[str, dict[int, list[_Cell]]]:
     with warnings.catch_warnings(action="ignore"):  # Of features that it would drop in saving.
         results, typed = (load_workbook(BytesIO(content), data_only=only) for only in (True, False))
-    return {
-        sheet.title: [
-            [_cell(cell, typed[sheet.title][cell.coordinate]) for cell in row]
-            for row in sheet.iter_rows(max_row=_last_row(typed[sheet.title]))
-        ]
-        for sheet in results.worksheets
-    }
+    return {sheet.title: _rows_in(sheet, typed[sheet.title]) for sheet in results.worksheets}
 
 
-def _last_row(sheet: Any) -> int:
-    """A sheet's own count takes in empty rows with a colour, of which there may be a million."""
-    return max((cell.row for cell in sheet._cells.values() if cell.value is not None), default=1)
+def _rows_in(results: Any, typed: Any) -> dict[int, list[_Cell]]:
+    """By their numbers. Empty rows and columns are left out: there may be a million."""
+    filled = [place for place, cell in typed._cells.items() if cell.value is not None]
+    columns = {column: n for n, column in enumerate(sorted({column for _, column in filled}))}
+    rows = {row: [_Cell()] * len(columns) for row in sorted({row for row, _ in filled})}
+    for row, column in filled:
+        rows[row][columns[column]] = _cell(results.cell(row, column), typed.cell(row, column))
+    return rows
 
 
 def _cell(cell: Any, typed: Any) -> _Cell:
-    if typed.value is None:
-        return _Cell()
     # A formula whose result is "" is saved as an empty "str".
     lacks_a_result = cell.value is None and typed.data_type == "f" and cell.data_type != "str"
     return _Cell(cell.value, cell.data_type == "e", "%" in cell.number_format, lacks_a_result)
 
 
-def _read_sheet(title: str, rows: list[list[_Cell]]) -> Iterator[Row]:
+def _read_sheet(title: str, numbered: dict[int, list[_Cell]]) -> Iterator[Row]:
+    rows = list(numbered.values())
+
     def fit(row: Sequence[_Cell]) -> int:
         return len({heading_key(cell.text) for cell in row} & set(map(heading_key, _NEEDED)))
 
-    header, keys = max(rows, key=fit), list(map(_key_in, rows))
+    header, keys = max(rows, key=fit, default=[]), list(map(_key_in, rows))
     if not any(keys):
         if fit(header) == len(_NEEDED):
             raise ValueError("its Key column is gone. Copy the marks into a new export.")
@@ -115,7 +114,7 @@ def _read_sheet(title: str, rows: list[list[_Cell]]) -> Iterator[Row]:
     student, mark, comment = (_column(header, heading) for heading in _NEEDED)
     answer = _columns(header, ANSWER)
     name = _marker_name(rows[: min(n for n, key in enumerate(keys) if key)])
-    for number, (cells, key) in enumerate(zip(rows, keys, strict=True), 1):
+    for number, cells, key in zip(numbered, rows, keys, strict=True):
         shown = cells[answer[0]].text if answer else ""
         row = Row(title, number, name, read_id(cells[student].text), key, shown)
         try:

@@ -15,6 +15,8 @@ _JAIL_CAPABILITIES = {
     18: "SYS_CHROOT",
 }  # fmt: skip
 _PR_SET_SECCOMP, _FILTER_MODE = 22, 2
+# Set in a container, where a course's `unconfined`, which is meant for its host, must not hold.
+ALWAYS_CONFINED = "BASERATE_ALWAYS_CONFINED"
 
 
 def why_not_confinable() -> str | None:
