@@ -149,15 +149,16 @@ def test_a_week_in_jupyterlab(tmp_path):
 
 
 def buttons_fail_with_their_cause(page, formgrader, term):
+    exchange = term.folder / "exchange"
     page.goto(formgrader)
     press(page, "release")
-    expect(page.locator("td.collect a")).to_be_visible()
-    exchange = term.folder / "exchange"
+    # Without the exchange, Formgrader does not offer the buttons that need it.
     away = exchange.rename(term.folder / "away")
-    for column in ("collect", "release-feedback", "release"):
-        press(page, column, fails_with="exchange")
-    away.rename(exchange)
     page.reload()
+    expect(page.locator("td.assign a")).to_be_visible()
+    expect(page.locator("td.release a, td.collect a")).to_have_count(0)
+    press(page, "release-feedback", fails_with="exchange")
+    away.rename(exchange)
     source = term.folder / "source/hw/hw.ipynb"
     whole = source.read_text()
     source.write_text(whole[:99])

@@ -4,9 +4,11 @@ import json
 import zipfile
 
 import pytest
+from openpyxl import load_workbook
 
 from baserate.course.folders import Course
 from baserate.course.leaks import leaks_in
+from baserate.course.team.reading import read_workbook
 from notebooks import plain
 from screens import all_screens_agree, formgrader, read_csv
 from support import HALF_RIGHT, SOLUTIONS, mark, run, stub, write
@@ -206,3 +208,17 @@ def test_a_drop_is_shown_from_the_score_before_it_and_a_typo_is_named_in_formgra
     api = formgrader(term)
     term.configure("pionts = 3\n", init=False)
     assert "pionts" in api.get_submissions("hw")[0]["display_timestamp"]
+
+
+def test_a_stray_cell_in_the_far_corner_of_a_workbook_changes_nothing(term):
+    term.hand_in("ada", {"pr_auc.py": RIGHT, "hw.ipynb": term.notebook("Rare.")})
+    term.grade()
+    term("workbooks", "hw")
+    (path,) = (term.folder / "out/hw-workbooks").glob("*.xlsx")
+    before, book = read_workbook(path).rows, load_workbook(path)
+    for sheet in book:
+        sheet["XFD1048576"] = "x"
+    book.save(path)
+    assert (
+        [row for row in read_workbook(path).rows if row.key] == [r for r in before if r.key] != []
+    )

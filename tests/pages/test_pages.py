@@ -15,7 +15,7 @@ from baserate.course.standings import read_standings
 from baserate.explanation import Example, Explanation, Place
 from baserate.lms.roster import Person
 from baserate.pages.anonymous import anonymous_example
-from baserate.pages.html import class_report, feedback_text
+from baserate.pages.html import class_report, feedback_page, feedback_text
 from baserate.results import TaskResult
 from baserate.standing.standing import Item, Standing
 from support import HALF_RIGHT, gradebook, mark, stub
@@ -211,3 +211,22 @@ def test_both_pages_fit_a_phone_follow_the_theme_and_print_whole(marked):
                 assert (page.evaluate(background) == "rgb(255, 255, 255)") == (theme == "light")
                 if folder:
                     page.screenshot(path=f"{folder}/{name}-{width}-{theme}.png", full_page=True)
+
+
+def test_the_figures_of_a_page_add_up():
+    standing = Standing(Person("ada"), "graded", 36, [Item("all", "", 31.25, 36)], 3.125)
+    assert re.search(r"31.25.*-3.13.*28.12", words(feedback_page("hw", standing)))
+
+
+def test_the_report_counts_final_scores_marks_by_hand_and_those_still_in_the_course():
+    def student(name, mark, written, has_left=False):
+        wrong = TaskResult("pr_auc", "chance_level", "failed", 0, 5)
+        items = [
+            Item("task", "", mark or 0, 5, result=wrong, mark=mark),
+            Item("why", "", written, 5),
+        ]
+        return Standing(Person(name), "graded", 10, items, has_left=has_left)
+
+    standings = [student("ada", 5, 3), student("bob", None, None), student("gone", None, 0, True)]
+    said = words(class_report("hw", standings, []))
+    assert "80% median of 1 final" in said and "chance_level 50%" in said and "gone" not in said

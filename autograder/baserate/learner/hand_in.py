@@ -49,7 +49,7 @@ def written_answers(workspace: Workspace, exercise: Exercise) -> list[Part]:
         elif question.cell in misplaced:
             text = "typed in README.md: move it to the notebook, and save"
         else:
-            text = "blank in the saved notebook"
+            text = "blank in its answer cell, as that is saved"
         found.append(Part(question.label, bool(words), text))
     return found
 

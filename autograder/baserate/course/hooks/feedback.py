@@ -8,9 +8,14 @@ from nbgrader.converters import NbGraderException
 from nbgrader.exchange.default import ExchangeReleaseFeedback
 from nbgrader.utils import temp_attrs
 
-from baserate.course.hooks.base import InCourse, WithStandings
+from baserate.course.hooks.base import WithStandings
 from baserate.pages.html import feedback_page
+from baserate.standing.standing import Standing
 from baserate.work.contents import EXCHANGE_FILES
+
+
+def _has_a_page(standing: Standing) -> bool:
+    return standing.may_have_feedback or standing.state == "excused"
 
 
 class FeedbackExporter(WithStandings, HTMLExporter):
@@ -22,7 +27,7 @@ class FeedbackExporter(WithStandings, HTMLExporter):
         standing = self.standing(name, about["student"])
         if standing.state == "waiting":
             raise NbGraderException(f"{about['student']} has new work in {name}: autograde first.")
-        if not standing.may_have_feedback:
+        if not _has_a_page(standing):
             said = [
                 f"{about['student']} gets no feedback yet: {standing.status}.",
                 *standing.doubts,
@@ -35,21 +40,25 @@ class FeedbackExporter(WithStandings, HTMLExporter):
         return feedback_page(name, standing), {**resources, "output_extension": ".html"}
 
 
-class ExchangeOnlyRelease(InCourse, ExchangeReleaseFeedback):
+class ExchangeOnlyRelease(WithStandings, ExchangeReleaseFeedback):
     """nbgrader stops at the first student whose work did not come through the exchange."""
 
     def copy_files(self) -> None:
-        name, outside = self.coursedir.assignment_id, []
+        name, outside, held = self.coursedir.assignment_id, [], []
         if name in self.course.settings.assignments:
             for student in self.course.submitters(name):
                 if not (self.course.path("submitted", name, student) / EXCHANGE_FILES[1]).exists():
                     outside.append(student)
+                elif not _has_a_page(self.standing(name, student)):
+                    held.append(student)  # Their page may be from before the doubt arose.
                 else:
                     self._name_after_their_notebook(name, student)
         if outside:
             message = "%d did not use the exchange. `baserate course feedback %s` has their pages."
             self.log.warning(message, len(outside), name)
-        excluded = ",".join([self.coursedir.student_id_exclude, *outside])
+        if held:
+            self.log.warning("No feedback yet for %s: see their status.", ", ".join(held))
+        excluded = ",".join([self.coursedir.student_id_exclude, *outside, *held])
         with temp_attrs(self.coursedir, student_id_exclude=excluded):
             super().copy_files()
 
