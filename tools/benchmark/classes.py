@@ -122,10 +122,17 @@ def one_submission(top: Path, seed: int) -> Iterator[Measure]:
     )
     # Under the command's own settings, with which it is quicker.
     nbgrader = "import baserate.startup as s; s.prepare_process(); import nbgrader.api"
+    answer = course / "submitted/simulated1/hw" / EXERCISES[0].module_file
+
+    def resubmitted(command: str) -> float:
+        """--force would draw the inputs again too."""
+        write_whole(answer, answer.read_text() + "\n")
+        return seconds(command, course)
+
     direct, bundled, in_a_course, importing, nothing = in_turns(
-        lambda: seconds("baserate grade submitted --force", course),
+        lambda: resubmitted("baserate grade submitted"),
         lambda: seconds(f'python -c "{gradescope}"', top),
-        lambda: seconds(f"{GRADE} --force", course),
+        lambda: resubmitted(GRADE),
         lambda: seconds(f"python -c '{nbgrader}'", course),
         lambda: seconds("pytest", empty),
     )

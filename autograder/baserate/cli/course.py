@@ -84,7 +84,7 @@ def grade(
         students = opened.submitters(assignment)
         if not students:
             raise UserError("Nothing is handed in: give a download, or run `nbgrader collect`.")
-        grading = grade_assignment(opened, assignment, students, force, jobs)
+        grading = grade_assignment(opened, assignment, students, force, redraws=force, jobs=jobs)
     _print_status(opened, assignment)
     if grading.moved:
         print("Scores that moved:", *map(printable, grading.moved), sep="\n  ")

@@ -43,7 +43,12 @@ class Grading:
 
 
 def grade_assignment(
-    course: Course, name: str, students: Sequence[str], force: bool, jobs: int | None = None
+    course: Course,
+    name: str,
+    students: Sequence[str],
+    force: bool,
+    redraws: bool,
+    jobs: int | None = None,
 ) -> Grading:
     """Grade those whose grade is missing or out of date. The caller holds the course's lock."""
     course.require_confinement()
@@ -58,7 +63,7 @@ def grade_assignment(
     with course.gradebook() as gradebook:
         apply_due_date(course, name, gradebook)
         book = AssignmentGradebook(course, name, gradebook)
-        results = Grader(course, name, book).run(students, force, jobs)
+        results = Grader(course, name, book).run(students, force, redraws, jobs)
         before |= take_scores_set_aside(course, name, students)
         return Grading(results, list(moved_scores(before, book.scores())))
 
@@ -72,7 +77,9 @@ class Grader:
         self._released = json.loads(course.notebook("release", name).read_bytes())
         self._answers = AnswerFinder(self._released["cells"], given_texts(course, name))
 
-    def run(self, students: Sequence[str], force: bool, jobs: int | None) -> list[SubmissionResult]:
+    def run(
+        self, students: Sequence[str], force: bool, redraws: bool, jobs: int | None
+    ) -> list[SubmissionResult]:
         ungraded = [student for student in students if force or not self._is_done(student)]
         in_progress: dict[str, Work] = {}
 
@@ -82,7 +89,7 @@ class Grader:
                 yield work.submission
 
         results = []
-        suite = replace(self._suite, redraws=force)
+        suite = replace(self._suite, redraws=redraws)
         for submission, result in grade_each(suite, submissions(), len(ungraded), jobs):
             self._save(in_progress.pop(submission.student), result)
             results.append(result)

@@ -87,6 +87,8 @@ def _modules_imported_by(source: Source) -> set[str]:
 def _versions_not_graded(
     code: StudentCode, exercise: Exercise, lost: list[TaskResult]
 ) -> Iterator[str]:
+    if code.only_version(exercise):
+        return
     tasks_by_path = defaultdict(list)
     for result in lost:
         for version in code.distinct_versions(exercise, result.task):

@@ -3,6 +3,7 @@
 from fnmatch import fnmatch
 from pathlib import Path
 
+from nbgrader.apps import NbGraderAPI
 from nbgrader.converters import Autograde, NbGraderException
 
 from baserate.course.grader import grade_assignment
@@ -51,7 +52,9 @@ class KitAutograde(InCourse, Autograde):
             students = [s for s in self.course.submitters(name) if self._is_selected(s)]
             if only_kit and not students:
                 raise UserError(f"There is no such submission of {name}. Collect it first.")
-            grading = grade_assignment(self.course, name, students, self.force)
+            # Formgrader's button always forces, and would draw the inputs again for each student.
+            redraws = self.force and not isinstance(self.parent, NbGraderAPI)
+            grading = grade_assignment(self.course, name, students, self.force, redraws)
             results = grading.results
             for line in grading.moved:
                 self.log.info("Moved: %s", line)
