@@ -141,6 +141,18 @@ def test_four_weeks_end_with_every_total_final(tmp_path):
     assert all_screens_agree(term, "last")["eve"]["status"] == "not graded yet", "a zero lapses"
 
 
+def test_a_later_worksheet_never_makes_a_score_final_for_work_that_was_not_downloaded(term):
+    term.configure("due = 2020-03-15T12:00:00Z\n[late]\npercent_per_day = 10\n")
+    term("roster", term.beside("roster.csv", ROSTER))
+    term.grade({"Ada L_7_assignsubmission_file/pr_auc.py": RIGHT})
+    term("close", "hw")
+    assert "kim2's zero is taken back" in term.fill(MOODLE)[0]
+    assert term.scores() == {"ada": 8, "bob": 0, "kim1": 0, "kim2": "not submitted"}
+    term.fill(MOODLE.replace("1 day 1", "3 days 1").replace("16 March", "18 March"))
+    assert term.scores()["ada"] == "needs a person"
+    assert "ada: 8 / 12, graded" in term("settle", "hw", "ada")
+
+
 def test_next_years_course_has_the_lessons_and_nothing_of_the_students(term, tmp_path):
     term.configure("due = 2020-03-01\npoints = 30\n[assignments.hw.extensions]\nada = 1\n")
     lesson = term.folder / "source/hw/hw.ipynb"
@@ -184,6 +196,7 @@ def test_any_prose_of_the_students_own_reaches_the_marker(term):
         "second_notebook": {"hw.ipynb": term.notebook(""), "more.ipynb": text_cell},
         "comment": {"pr_auc.py": f"# {sentence}\n{RIGHT}"},
         "comment_in_a_cell": {"mine.ipynb": plain(f"x = 1  # {sentence}")},
+        "string": {"pr_auc.py": f'{RIGHT}ANSWER = "{sentence}"'},
         "colab": {"hw.py": download.replace("YOUR ANSWER HERE", sentence)},
     }
     without = {
@@ -197,7 +210,7 @@ def test_any_prose_of_the_students_own_reaches_the_marker(term):
     assert term.scores() == dict.fromkeys(with_prose, "needs marking") | dict.fromkeys(without, 0)
     for student in with_prose:
         assert sentence in (term.folder / f"autograded/{student}/hw/hw.ipynb").read_text()
-    assert "4 answers, 4 to mark" in term("workbooks", "hw")
+    assert "5 answers, 5 to mark" in term("workbooks", "hw")
 
 
 def test_a_drop_is_shown_from_the_score_before_it_and_a_typo_is_named_in_formgrader(term):

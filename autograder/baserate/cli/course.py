@@ -19,7 +19,7 @@ from baserate.course.remarks import remarks_on_settings
 from baserate.course.settings import SETTINGS_FILE
 from baserate.course.setup import set_up
 from baserate.course.standings import read_standings
-from baserate.course.worksheet import join_by_worksheet, note_worksheet
+from baserate.course.worksheet import join_by_worksheet, lapse_zeros, note_worksheet
 from baserate.errors import UserError
 from baserate.lms.roster import read_roster
 from baserate.pages.html import class_report
@@ -118,9 +118,10 @@ def export(
 ) -> None:
     opened = _open(course, assignment)
     standings = read_standings(opened, assignment)
-    if sheet and (joined := join_by_worksheet(opened, assignment, standings, sheet, column)):
-        print(*map(printable, joined), sep="\n")
-        standings = read_standings(opened, assignment)
+    for learn_from in (join_by_worksheet, lapse_zeros):
+        if sheet and (changes := learn_from(opened, assignment, standings, sheet, column)):
+            print(*map(printable, changes), sep="\n")
+            standings = read_standings(opened, assignment)
     if sheet and note_worksheet(opened, assignment, standings, sheet, column):
         standings = read_standings(opened, assignment)
     if sheet is None:

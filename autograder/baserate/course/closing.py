@@ -32,6 +32,8 @@ def give_mark(
     course: Course, name: str, student: str, part: str, points: float, reason: str
 ) -> None:
     standing = standing_of(course, name, student)
+    if student in Records(course, name).decisions and not any(i.result for i in standing.items):
+        raise UserError(f"You have ruled on the whole for {student}. Run `reopen` first.")
     if not any(item.result for item in standing.items):
         raise UserError(
             f"{student} has no graded parts. Leave out --part to give a score for the whole."
@@ -65,9 +67,9 @@ def reopen(course: Course, name: str, students: Sequence[str]) -> None:
 
 def give_zeros(course: Course, name: str) -> list[str]:
     """To those whose work is missing. A zero holds only until some work comes in."""
+    records, standings = Records(course, name), read_standings(course, name)
     if not course.submitters(name):
         raise UserError(f"Nobody's work is here yet. Grade {name} first.")
-    records, standings = Records(course, name), read_standings(course, name)
     missing = [each.person.id for each in standings if each.state == "not_submitted"]
     records.decisions.update(dict.fromkeys(missing, Decision(0, _MISSING)))
     records.save_decisions()

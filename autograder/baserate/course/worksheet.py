@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
+from msgspec.structs import replace
+
+from baserate.course.closing import reopen
 from baserate.course.enrolment import join_if_possible, read_enrolment
 from baserate.course.folders import Course
 from baserate.course.gradebook import AssignmentGradebook
@@ -54,12 +57,41 @@ def note_worksheet(
             is_late=any(row.late_by for row in rows),
             late_by=next((row.late_by for row in rows if row.late_by), []),
             has_extension=any(row.has_extension for row in rows),
+            time_shown=max((row.handed_in for row in rows if row.handed_in), default=None),
         )
     if facts:
         with course.lock(), course.gradebook() as gradebook:
             records = Records(course, name)
             for student in facts.keys() & records.imports.students.keys():
-                records.imports.students[student].worksheet = facts[student]
+                imported = records.imports.students[student]
+                imported.worksheet = _for_the_same_upload(imported.worksheet, facts[student])
             records.save_imports()
             AssignmentGradebook(course, name, gradebook).store_lateness(records.handed_in_at)
     return bool(facts)
+
+
+def _for_the_same_upload(before: WorksheetFacts | None, now: WorksheetFacts) -> WorksheetFacts:
+    """The files that were graded keep the time that was first read for them."""
+    if before and before.time_shown and not before.is_draft and before.time_shown != now.time_shown:
+        return replace(before, has_changed_since=True)
+    return now
+
+
+def lapse_zeros(
+    course: Course, name: str, standings: Sequence[Standing], sheet: Path, column: str | None
+) -> list[str]:
+    """Take back each zero for missing work whose row shows that Moodle has some."""
+    records = Records(course, name)
+    zeros = {who for who, d in records.decisions.items() if d.points == 0 and not d.work_digest}
+    rows = worksheet_rows(sheet, sheet_marks(standings, records.imports), column) if zeros else {}
+    lapsed = [
+        who
+        for who in sorted(zeros)
+        if any(r.handed_in and not r.is_draft for r in rows.get(who, []))
+    ]
+    if lapsed:
+        with course.lock():
+            reopen(course, name, lapsed)
+    return [
+        f"{who}'s zero is taken back: Moodle has work of theirs. Download it." for who in lapsed
+    ]

@@ -18,6 +18,9 @@ class WorksheetFacts(msgspec.Struct):
     has_extension: bool
     # The numbers in its words for how late the work is. None in a worksheet read before 0.5.
     late_by: list[int] | None = None
+    # As the row has it, with no zone. If a later worksheet has another, it is of other work.
+    time_shown: datetime | None = None
+    has_changed_since: bool = False
 
 
 class Imported(msgspec.Struct):

@@ -100,6 +100,11 @@ def _from_the_lms(imported: Imported, standing: Standing) -> Iterator[str]:
     if facts := imported.worksheet:
         if facts.is_draft:
             yield "Moodle has this as a draft, which was not submitted."
+        if facts.has_changed_since:
+            yield (
+                "Moodle's row has changed since these files were handed in: there is a later "
+                "attempt, or it was reopened. Grade a new download, or let this attempt stand."
+            )
         if facts.has_extension and standing.late_penalty:
             yield "Moodle has an extension for this late work. Give it in baserate.toml too."
 
@@ -120,7 +125,8 @@ def _against_moodles_row(facts: WorksheetFacts | None, here: Lateness | None) ->
         if not here.is_excused:
             yield (
                 f"By your due date this is {duration(here.overdue)} late, but not in Moodle. If it "
-                "has another due date there, give an extension here. Check the time zone of `due`."
+                "has another due date there, or was reopened, give an extension here. "
+                "Otherwise check the time zone of `due`."
             )
     elif not any(may_mean(facts.late_by, here.overdue + e) for e in (timedelta(), here.extension)):
         yield "Moodle has this as late by another time than your due date gives. Check both dates."

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from baserate.work.program import Source
+from baserate.work.statements import Definition
 
 # A comment with fewer words is about the code beside it. Inside a function, that may take more.
 _WORDS_ALONE, _WORDS_IN_A_BODY = 10, 40
@@ -30,7 +31,7 @@ class OwnProse:
         return own.strip() if _WORD.search(own) else ""
 
     def in_code(self, code: str) -> Iterator[str]:
-        """Long comments and strings that stand alone. Colab saves a text cell as such a string."""
+        """Long comments, and long strings outside functions. Colab saves text cells as strings."""
         for comment in _COMMENT.finditer(code):
             own = self.in_text(re.sub(r"(?m)^[ \t]*#+ ?", "", comment[0]))
             is_in_a_body = _INDENTED_LINE.match(code, comment.end())
@@ -38,14 +39,22 @@ class OwnProse:
             if len(_WORD.findall(own)) >= least and not _is_code(own):
                 yield own
         source = Source("", code.encode(errors="replace"))
+        lines = source.text.split("\n")
         for statement in source.statements:
-            match statement:
-                case ast.Expr(value=ast.Constant(value=str())):
-                    # As it was typed, since Python would take a formula's backslashes for escapes.
-                    lines = source.text.split("\n")[statement.lineno - 1 : statement.end_lineno]
-                    own = self.in_text("\n".join(lines).strip("\"'"))
-                    if len(_WORD.findall(own)) >= (1 if source.is_from_colab else _WORDS_ALONE):
-                        yield own
+            is_alone = isinstance(statement, ast.Expr) and _is_a_string(statement.value)
+            least = 1 if is_alone and source.is_from_colab else _WORDS_ALONE
+            if not isinstance(statement, Definition) and any(
+                _is_a_string(node) and len(_WORD.findall(ast.unparse(node))) >= least
+                for node in ast.walk(statement)
+            ):
+                # As it was typed, since Python would take a formula's backslashes for escapes.
+                typed = "\n".join(lines[statement.lineno - 1 : statement.end_lineno])
+                if len(_WORD.findall(own := self.in_text(typed.strip("\"'")))) >= least:
+                    yield own
+
+
+def _is_a_string(node: ast.AST) -> bool:
+    return isinstance(node, ast.Constant) and isinstance(node.value, str)
 
 
 def _key(line: str) -> str:

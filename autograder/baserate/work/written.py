@@ -72,7 +72,7 @@ class AnswerFinder:
                 damaged = True
                 notes.append(f"{name} is damaged, so no written answer could be read from it.")
         if self._ids and not notebooks:
-            notes.append("There is no notebook, so there are no written answers.")
+            notes.append("There is no notebook, which is where the written answers belong.")
         answers: dict[str, str | None] = {}
         for answer in self._ids:
             text = _within_limits("\n\n".join(dict.fromkeys(parts[answer])))

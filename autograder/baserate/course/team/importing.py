@@ -162,8 +162,9 @@ class Importer:
             standing = self.standings.get(issued.student)
             if standing and standing.state == "graded":
                 raise _Refused("this question is no longer graded.")
-            status = standing.status if standing else "not in the course"
-            raise _Refused(f"their status is now {status!r}. Grade, and import again.")
+            if standing is None:
+                raise _Refused("this id has gone. If it was joined to another, export again.")
+            raise _Refused(f"their status is now {standing.status!r}. Grade, and import again.")
         if now.answer_digest != issued.answer_digest:
             raise _Refused("the answer has changed since the export. Export again to mark it.")
         if now.max_points != issued.max_points:
