@@ -127,3 +127,8 @@ def test_a_debugger_that_runs_pytest_stops_in_the_answer(work):
 def test_a_missing_module_is_pointed_out(work):
     (work / LESSON / "pr_auc.py").unlink()
     assert "pr_auc.py is missing. `baserate reset pr_auc`" in run("pytest", cwd=work)
+
+
+def test_tasks_that_pass_share_one_worker(work):
+    put_answers(work, {"pr_auc": chance_level_after("pass") + "print('loaded once')"})
+    assert run("pytest", "-s", LESSON, cwd=work).count("loaded once") == 1

@@ -26,6 +26,7 @@ class Worker:
     def __init__(self, requests: IO[bytes], replies: IO[bytes], passes_prints: bool) -> None:
         self._requests, self._replies = requests, replies
         self._sending = threading.RLock()  # An answer's own threads print and call tasks too.
+        self._threads_at_first = _thread._count()  # A fork still counts its parent's.
         self._room_to_print = PRINTED_BYTES
         self._output = self._new_output(passes_prints)
         load_plotting = None if plotting.PYPLOT in sys.modules else self._ask_for_plotting
@@ -54,7 +55,7 @@ class Worker:
         reply = self._reply(request)
         with suppress(ValueError):  # The answer may have closed it.
             self._output.flush()
-        if _thread._count():
+        if _thread._count() > self._threads_at_first:
             self._notify("threads")
         self._send(reply)
 
