@@ -90,4 +90,4 @@ def test_verify_wants_each_model_answer_and_pack_names_each_blank(own):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(own / "work")
         said = " ".join(baserate("pack", status=None).split())
-    assert '1 "One." written question 2 blank in the saved notebook written question 3 "Th' in said
+    assert '1 "One." written question 2 blank in its answer cell' in said and '3 "Th' in said
